@@ -1,0 +1,70 @@
+//! Reads the bytes behind a [`Data`].
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::text;
+use crate::model::{ByteSize, Data};
+
+const BUFFER: usize = 64 << 10;
+
+/// Streams it from the start, in bounded memory.
+pub fn open(data: &Data) -> io::Result<Box<dyn BufRead + Send>> {
+    Ok(match data {
+        Data::Bytes(bytes) => Box::new(Cursor::new(Shared(bytes.clone()))),
+        Data::File(path) => Box::new(buffered(path)?),
+        Data::Saved(path) => text::normalised(buffered(path)?)?,
+        Data::Open(file) => {
+            let reader = Positioned { file: file.clone(), at: 0 };
+            Box::new(BufReader::with_capacity(BUFFER, reader))
+        }
+    })
+}
+
+/// The first `limit` bytes, or all of them if there are fewer.
+pub fn head(data: &Data, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(data)?.take(limit as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// For a saved file this is its size on disk.
+pub fn size(data: &Data) -> io::Result<ByteSize> {
+    Ok(ByteSize::new(match data {
+        Data::Bytes(bytes) => bytes.len() as u64,
+        Data::File(path) | Data::Saved(path) => path.metadata().map_err(naming(path))?.len(),
+        Data::Open(file) => file.metadata()?.len(),
+    }))
+}
+
+fn buffered(path: &Path) -> io::Result<BufReader<File>> {
+    Ok(BufReader::with_capacity(BUFFER, File::open(path).map_err(naming(path))?))
+}
+
+fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+struct Shared(Arc<Vec<u8>>);
+
+impl AsRef<[u8]> for Shared {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+struct Positioned {
+    file: Arc<File>,
+    at: u64,
+}
+
+impl Read for Positioned {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.file.read_at(buffer, self.at)?;
+        self.at += count as u64;
+        Ok(count)
+    }
+}

@@ -1,0 +1,7 @@
+//! Reads files as people save them, opens zips safely, and writes atomically.
+
+pub mod archive;
+pub mod atomic;
+pub mod data;
+pub mod text;
+pub mod workspace;

@@ -1,0 +1,1 @@
+//! A class's hand-ins and their marks.

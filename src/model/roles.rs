@@ -1,0 +1,88 @@
+//! The small jobs that a problem fills, in process or through the sandbox.
+
+use std::sync::Arc;
+
+use super::{
+    Case, Conversation, Data, Explainer, Fault, Generator, Job, Mismatch, Program, Prover,
+    Shrinker, Verdict,
+};
+
+#[derive(Clone, Default)]
+pub struct Roles {
+    pub reference: Option<Arc<dyn Reference>>,
+    pub validator: Option<Arc<dyn Validator>>,
+    pub checker: Option<Arc<dyn Checker>>,
+    pub interactor: Option<Arc<dyn Interactor>>,
+    pub layout: Option<Arc<dyn Layout>>,
+    pub explainer: Option<Arc<dyn Explainer>>,
+    pub generator: Option<Arc<dyn Generator>>,
+    pub shrinker: Option<Arc<dyn Shrinker>>,
+    pub prover: Option<Arc<dyn Prover>>,
+}
+
+pub trait Reference: Send + Sync {
+    fn solve(&self, input: &Data) -> Result<Data, Fault>;
+
+    /// True if it runs in process and its answers are far below the default output limit, so that
+    /// an answer can be computed while the submission runs.
+    fn is_light(&self) -> bool {
+        false
+    }
+}
+
+pub trait Validator: Send + Sync {
+    fn validate(&self, case: &Case) -> Result<Validity, Fault>;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Validity {
+    Valid,
+    /// Names the constraint that the input breaks.
+    Invalid(String),
+}
+
+/// Replaces the comparison. A checker that breaks is a `Fault`.
+pub trait Checker: Send + Sync {
+    fn check(&self, case: &Case, answer: &Data, output: &Data) -> Result<Ruling, Fault>;
+}
+
+pub trait Interactor: Send + Sync {
+    /// What to run opposite the submission.
+    fn opposite(&self, case: &Case, answer: &Data) -> Result<(Program, Job), Fault>;
+
+    /// What the interactor made of the conversation, once it has ended by itself or at a limit.
+    fn rule(
+        &self,
+        case: &Case,
+        answer: &Data,
+        conversation: &Conversation,
+    ) -> Result<Ruling, Fault>;
+}
+
+/// A decision on an output: AC, WA or PE.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// The case's share from 0 to 1, where a checker gave partial points.
+    pub score: Option<f64>,
+    /// Fit for the contestant.
+    pub message: Option<String>,
+    /// For the teacher or setter only.
+    pub judge_message: Option<String>,
+    pub mismatch: Option<Mismatch>,
+}
+
+impl Ruling {
+    pub fn of(verdict: Verdict) -> Self {
+        Self { verdict, score: None, message: None, judge_message: None, mismatch: None }
+    }
+}
+
+/// What a problem knows about the look of its output.
+pub trait Layout: Send + Sync {
+    /// The place of a mismatch in the problem's own terms, such as "row 237, column 311".
+    fn place(&self, input: &[u8], mismatch: &Mismatch) -> Option<String>;
+
+    /// Whether `output`, right or wrong, looks like an attempt at this problem for `input`.
+    fn resembles(&self, input: &[u8], output: &[u8]) -> bool;
+}

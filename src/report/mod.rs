@@ -1,0 +1,8 @@
+//! Results become terminal text, JSON, JUnit, CSV and HTML.
+
+pub mod grading;
+pub mod json;
+pub mod junit;
+pub mod style;
+pub mod terminal;
+pub mod verify;

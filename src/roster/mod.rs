@@ -1,0 +1,1 @@
+//! A folder or zip of hand-ins becomes contestants.

@@ -1,0 +1,1 @@
+//! A grading folder's saved results.

@@ -1,0 +1,1 @@
+//! Writes cases to files, and checks files against the generators.

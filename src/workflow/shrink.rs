@@ -1,0 +1,16 @@
+//! Finds the smallest input that fails in the same way.
+
+use std::time::Duration;
+
+use super::Progress;
+use crate::evaluate::Attempt;
+use crate::model::RunReport;
+
+/// After a WA or RE, fills in `smallest_failure` and adds its notes. Otherwise does nothing.
+pub fn shrink_first_failure(
+    attempt: Attempt,
+    report: &mut RunReport,
+    budget: Duration,
+    progress: &dyn Progress,
+) {
+}

@@ -1,0 +1,1 @@
+//! Hunts for a failure beyond the fixed cases.

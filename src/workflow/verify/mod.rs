@@ -1,0 +1,1 @@
+//! Proves a problem's references and cases.

@@ -1,0 +1,1 @@
+//! What each tier stops, and what is measured.

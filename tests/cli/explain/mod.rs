@@ -1,0 +1,1 @@
+//! The references, explanations, shrinking and `judge stress`.

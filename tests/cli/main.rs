@@ -1,0 +1,11 @@
+//! Tests through the binaries, as one crate so that they link once.
+#![allow(dead_code, unused_imports)]
+
+mod confinement;
+mod explain;
+mod grade;
+mod problems;
+mod run;
+mod sources;
+mod support;
+mod verify;

@@ -1,0 +1,1 @@
+//! `judge run` on executables, and the small commands.

@@ -1,0 +1,1 @@
+//! `judge verify`, `check` and `gen`.
