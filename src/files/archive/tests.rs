@@ -1,0 +1,123 @@
+use std::io::Cursor;
+
+use tempfile::TempDir;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::*;
+
+type Writer = ZipWriter<Cursor<Vec<u8>>>;
+
+fn zipped(fill: impl FnOnce(&mut Writer)) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    fill(&mut writer);
+    writer.finish().unwrap().into_inner()
+}
+
+fn add(writer: &mut Writer, name: &str, contents: &[u8]) {
+    writer.start_file(name, SimpleFileOptions::default()).unwrap();
+    writer.write_all(contents).unwrap();
+}
+
+fn replace(zip: &mut [u8], old: &[u8], new: &[u8]) {
+    for at in memchr::memmem::find_iter(zip, old).collect::<Vec<_>>() {
+        zip[at..at + old.len()].copy_from_slice(new);
+    }
+}
+
+fn unpacked(zip: &[u8], capacity: Capacity) -> (TempDir, Result<LeftOut, Error>) {
+    let (file, into) = (tempfile::NamedTempFile::new().unwrap(), TempDir::new().unwrap());
+    fs::write(&file, zip).unwrap();
+    let outcome = unpack_within(file.path(), into.path(), capacity);
+    (into, outcome)
+}
+
+fn refused_before_writing(zip: &[u8], capacity: Capacity) -> String {
+    let (into, outcome) = unpacked(zip, capacity);
+    assert_eq!(fs::read_dir(&into).unwrap().count(), 0);
+    let Err(Error::Refusal(refusal)) = outcome else { panic!("{outcome:?}") };
+    refusal.what
+}
+
+#[test]
+fn run_bits_and_times_are_kept() {
+    let leap_day = DateTime::from_date_and_time(2024, 2, 29, 12, 30, 10).unwrap();
+    let zip = zipped(|writer| {
+        let options = SimpleFileOptions::default().last_modified_time(leap_day);
+        writer.start_file("a\\run", options.unix_permissions(0o700)).unwrap();
+        add(writer, "a/1.in", b"1\n");
+    });
+    let (into, outcome) = unpacked(&zip, PROBLEM_CAPACITY);
+    assert!(outcome.unwrap().is_empty());
+    let run = into.path().join("a/run").metadata().unwrap();
+    assert_eq!(run.permissions().mode() & 0o777, 0o755);
+    assert_eq!(run.modified().unwrap(), SystemTime::UNIX_EPOCH + Duration::from_secs(1709209810));
+    assert_eq!(fs::read(into.path().join("a/1.in")).unwrap(), b"1\n");
+}
+
+#[test]
+fn escaping_paths_are_refused() {
+    for name in ["../x", "a/../../x", "/x", "..\\x", "C:\\x"] {
+        let zip = zipped(|writer| {
+            add(writer, "fine", b"");
+            add(writer, name, b"");
+        });
+        assert!(refused_before_writing(&zip, PROBLEM_CAPACITY).contains("escapes"), "{name}");
+    }
+}
+
+#[test]
+fn zips_past_a_limit_are_refused() {
+    let zip =
+        zipped(|writer| ["a", "b", "c"].iter().for_each(|name| add(writer, name, &[0; 1024])));
+    let capacity = |entries, kib| Capacity { entries, size: ByteSize::kib(kib) };
+    assert!(refused_before_writing(&zip, capacity(2, 3)).contains("3 entries"));
+    assert!(refused_before_writing(&zip, capacity(3, 2)).contains("unpacks to 3 KiB"));
+    assert!(unpacked(&zip, capacity(3, 3)).1.is_ok());
+}
+
+#[test]
+fn a_body_larger_than_its_stated_size_is_refused() {
+    let mut zip = zipped(|writer| add(writer, "a", &[0; 0x12345]));
+    replace(&mut zip, &0x12345u32.to_le_bytes(), &16u32.to_le_bytes());
+    let (into, outcome) = unpacked(&zip, PROBLEM_CAPACITY);
+    assert!(matches!(outcome, Err(Error::Refusal(_))));
+    assert!(into.path().join("a").metadata().unwrap().len() <= 16);
+}
+
+#[test]
+fn only_links_that_stay_inside_are_made() {
+    let outside = TempDir::new().unwrap();
+    let zip = zipped(|writer| {
+        let elsewhere = outside.path().to_str().unwrap();
+        let links = [("b/in", "../a"), ("b/top", ".."), ("up", "b/top/.."), ("through", elsewhere)];
+        for (name, target) in links {
+            writer.add_symlink(name, target, SimpleFileOptions::default()).unwrap();
+        }
+        add(writer, "a", b"inside");
+        add(writer, "through/planted", b"");
+    });
+    let (into, outcome) = unpacked(&zip, PROBLEM_CAPACITY);
+    let left_out: Vec<_> = outcome.unwrap().into_iter().map(|(path, _)| path).collect();
+    assert_eq!(left_out, [Path::new("through"), Path::new("up")]);
+    assert_eq!(fs::read(into.path().join("b/in")).unwrap(), b"inside");
+    assert_eq!(fs::read_dir(&outside).unwrap().count(), 0);
+}
+
+#[test]
+fn names_from_chinese_and_western_windows_are_decoded() {
+    let names = |raw: [&[u8]; 2]| {
+        let stand_ins = ["XXXX.c", "YYYY.c"];
+        let mut zip = zipped(|writer| stand_ins.iter().for_each(|name| add(writer, name, b"")));
+        replace(&mut zip, b"XXXX", raw[0]);
+        replace(&mut zip, b"YYYY", raw[1]);
+        let (into, _) = unpacked(&zip, PROBLEM_CAPACITY);
+        let entries = fs::read_dir(&into).unwrap();
+        let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name()).collect();
+        names.sort();
+        names
+    };
+    // The second is valid UTF-8 too.
+    assert_eq!(names([b"\xd5\xc5\xc8\xfd", b"\xd6\xa3\xce\xb0"]), ["张三.c", "郑伟.c"]);
+    assert_eq!(names([b"J\x94rg", b"Jos\x82"]), ["José.c", "Jörg.c"]);
+}
