@@ -1,0 +1,103 @@
+//! Reads an input, which for both problems is a few whole numbers.
+
+use std::io::{self, Write};
+
+use crate::files::data;
+use crate::model::{Data, Fault, Step, Validity, printable};
+
+/// An input this long is refused, so there is no need to read further.
+pub const READ_LIMIT: usize = 64 << 10;
+
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+const LONGEST_QUOTE: usize = 24;
+
+/// One named word of the input.
+#[derive(Clone, Copy)]
+pub struct Field<'a> {
+    name: &'static str,
+    word: &'a [u8],
+}
+
+impl Field<'_> {
+    /// Its value, which must lie from 1 to `most`. `bound` is how the statement calls `most`.
+    pub fn up_to(self, most: usize, bound: Option<&str>) -> Result<usize, String> {
+        let Self { name, word } = self;
+        let digits = word.strip_prefix(b"-").or(word.strip_prefix(b"+")).unwrap_or(word);
+        if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+            return Err(format!("{name} must be a whole number, but is `{}`", quote(word)));
+        }
+        let value = str::from_utf8(word).ok().and_then(|word| word.parse().ok());
+        value.filter(|value| (1..=most).contains(value)).ok_or_else(|| {
+            let broken = format!("{name} = {} breaks the constraint 1 <= {name} <=", quote(word));
+            match bound {
+                Some(bound) => format!("{broken} {bound}, where {bound} = {most}"),
+                None => format!("{broken} {most}"),
+            }
+        })
+    }
+}
+
+/// Exactly one word for each name.
+pub fn fields<'a, const COUNT: usize>(
+    text: &'a [u8],
+    names: [&'static str; COUNT],
+) -> Result<[Field<'a>; COUNT], String> {
+    let expected = || format!("expected `{}`", names.join(" "));
+    if text.len() >= READ_LIMIT {
+        return Err(format!("the input is {} KiB or longer: {}", READ_LIMIT >> 10, expected()));
+    }
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    let words: Vec<_> = super::printed::words(text).take(COUNT + 1).collect();
+    match words.len() {
+        0 => Err(format!("the input is empty: {}", expected())),
+        found if found < COUNT => {
+            Err(format!("the input ends before {}: {}", names[found], expected()))
+        }
+        found if found > COUNT => {
+            Err(format!("the input goes on with `{}`: {} alone", quote(words[COUNT]), expected()))
+        }
+        _ => Ok(std::array::from_fn(|index| Field { name: names[index], word: words[index] })),
+    }
+}
+
+fn quote(word: &[u8]) -> String {
+    let more = if word.len() > LONGEST_QUOTE { "..." } else { "" };
+    printable(&word[..word.len().min(LONGEST_QUOTE)]) + more
+}
+
+/// Parses an input that the judge holds to be valid.
+pub fn read<Input>(
+    input: &Data,
+    parse: impl Fn(&[u8]) -> Result<Input, String>,
+) -> Result<Input, Fault> {
+    parse(&data::head(input, READ_LIMIT).step("read the input")?).step("read the input")
+}
+
+/// The reference role: runs the code of the reference binary in process.
+pub fn answer<Input>(
+    input: Input,
+    size: usize,
+    write_answer: fn(Input, &mut dyn Write) -> io::Result<()>,
+) -> Result<Data, Fault> {
+    let mut answer = Vec::with_capacity(size);
+    write_answer(input, &mut answer).step("compute the answer")?;
+    Ok(answer.into())
+}
+
+/// The validator role. It is stricter than `parse`, because a right program may read by lines.
+pub fn validate<Input>(
+    input: &Data,
+    parse: impl Fn(&[u8]) -> Result<Input, String>,
+) -> Result<Validity, Fault> {
+    let text = data::head(input, READ_LIMIT).step("read the input")?;
+    Ok(Validity::Invalid(match parse(&text) {
+        Err(broken) => broken,
+        Ok(_) if text.starts_with(BYTE_ORDER_MARK) => {
+            "the input starts with a byte-order mark".into()
+        }
+        Ok(_) if text.trim_ascii_end().contains(&b'\n') => {
+            "the whole input must be on the first line, with no blank line above it".into()
+        }
+        Ok(_) => return Ok(Validity::Valid),
+    }))
+}

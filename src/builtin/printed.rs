@@ -1,0 +1,46 @@
+//! Reads what a program printed, which may be any bytes.
+
+/// How much of an output is looked at to recognise it.
+const GLANCE: usize = 16 << 10;
+
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    text.split(|byte| byte.is_ascii_whitespace() || *byte == 0x0B).filter(|word| !word.is_empty())
+}
+
+/// The lines that are not blank.
+pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
+    text.split(|&byte| byte == b'\n').filter(|line| words(line).next().is_some())
+}
+
+/// The number that `word` spells in the one way that a comparison accepts: no `+`, no leading zero.
+pub fn number(word: &[u8]) -> Option<i128> {
+    let (sign, digits) = word.strip_prefix(b"-").map_or((1, word), |digits| (-1, digits));
+    let plain = word == b"0" || matches!(digits, [b'1'..=b'9', ..]);
+    (plain && digits.len() <= 30 && digits.iter().all(u8::is_ascii_digit))
+        .then(|| sign * digits.iter().fold(0, |value, digit| value * 10 + i128::from(digit - b'0')))
+}
+
+/// The start of `text`, or nothing if it is binary junk.
+pub fn glance(text: &[u8]) -> &[u8] {
+    let start = &text[..text.len().min(GLANCE)];
+    let control = |byte: &&u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+    if start.iter().filter(control).count() > 8.max(start.len() / 32) { &[] } else { start }
+}
+
+/// The numbers on each line that has any, as a person reads them: past prompts, commas, brackets
+/// and a needless `.0`.
+pub fn loose_rows(text: &[u8]) -> Vec<Vec<i128>> {
+    lines(text).map(loose_numbers).filter(|row| !row.is_empty()).collect()
+}
+
+fn loose_numbers(line: &[u8]) -> Vec<i128> {
+    line.split(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'.'))
+        .filter_map(|word| str::from_utf8(word).ok()?.parse::<f64>().ok())
+        .map(|value| value as i128)
+        .collect()
+}
+
+/// `text` without its white space.
+pub fn squeezed(text: &[u8]) -> impl Iterator<Item = u8> {
+    words(text).flatten().copied()
+}
