@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ByteSize, Data, Roles, Suite};
+use super::{ByteSize, Data, Roles, Rubric, Suite};
 
 /// The group whose cases are public and carry no points.
 pub const SAMPLE_GROUP: &str = "sample";
+
+/// The group of the inputs in `cases/<problem>/extra/`.
+pub const EXTRA_GROUP: &str = "extra";
 
 #[derive(Default)]
 pub struct Problem {
@@ -23,6 +26,8 @@ pub struct Problem {
     pub file_io: Option<FileIo>,
     /// Every case's group is here, in the order of their first cases.
     pub groups: Vec<Group>,
+    /// Replaces the groups' points and scoring.
+    pub rubric: Option<Rubric>,
     /// In the order that they are judged.
     pub cases: Vec<Case>,
     pub roles: Roles,
@@ -75,7 +80,37 @@ pub struct FileIo {
 impl FileIo {
     /// `NAME` or `IN,OUT`. The error says what is wrong and what to write.
     pub fn parse(text: &str) -> Result<Self, String> {
-        todo!()
+        let name = |name: &str| {
+            if name.contains(['/', '\\', ',']) || name.contains(char::is_control) {
+                Err(format!(
+                    "`{}` is not a plain file name; write NAME or IN,OUT, with no folder",
+                    name.escape_debug()
+                ))
+            } else if matches!(name, "." | "..") || name.len() > 255 {
+                Err(format!("`{name}` cannot be a file's name; write NAME or IN,OUT"))
+            } else {
+                Ok(Some(name.to_owned()).filter(|name| !name.is_empty()))
+            }
+        };
+        let text = text.trim();
+        let (input, output) = match text.split_once(',') {
+            Some((input, output)) => (name(input.trim())?, name(output.trim())?),
+            None if name(text)?.is_none() => (None, None),
+            None if text.ends_with(".in") || text.ends_with(".out") => {
+                let stem = text.rsplit_once('.').map_or(text, |(stem, _)| stem);
+                return Err(format!(
+                    "`{text}` would mean `{text}.in`; write `{stem}`, or whole names as IN,OUT"
+                ));
+            }
+            None => (name(&format!("{text}.in"))?, name(&format!("{text}.out"))?),
+        };
+        match (&input, &output) {
+            (None, None) => Err("no file is named; write NAME or IN,OUT".into()),
+            _ if input == output => {
+                Err("the input and the output are one file; give them different names".into())
+            }
+            _ => Ok(Self { input, output }),
+        }
     }
 }
 
@@ -89,7 +124,8 @@ pub struct Group {
     pub hint_when_alone: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Scoring {
     #[default]
     ByCase,

@@ -1,9 +1,165 @@
 //! Turns case results into a score.
 
-use super::{CaseResult, Problem};
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::{Case, CaseResult, Problem, SAMPLE_GROUP, Scoring, Verdict};
+
+/// How cases add up to a score, for formats whose rules go beyond points for each group.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Rubric {
+    pub root: Tally,
+    /// The points that count as 100. `None` where there is no such bound, and so no score.
+    pub full_marks: Option<f64>,
+}
+
+/// Cases and smaller tallies that earn points together. One that fails earns nothing.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Tally {
+    pub parts: Vec<TallyPart>,
+    pub total: Total,
+    pub passes: Passes,
+    /// The parts after the first that fails do not count.
+    pub stops_at_failure: bool,
+    /// The ids of other cases that must be accepted.
+    pub requires: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub enum TallyPart {
+    /// Earns `worth` times its share, or `consolation` if it fails with no share.
+    Case {
+        id: String,
+        worth: f64,
+        consolation: f64,
+    },
+    Tally(Tally),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Total {
+    #[default]
+    Sum,
+    Average,
+    Least,
+    Greatest,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub enum Passes {
+    #[default]
+    Always,
+    IfAllDo,
+    IfAnyDoes,
+}
 
 /// Out of 100. `None` when a case that did not run could change it, or no case carries points.
 /// `results` may cover only some of the problem's cases.
 pub fn score(problem: &Problem, results: &[CaseResult]) -> Option<f64> {
-    None
+    let from_groups;
+    let rubric = match &problem.rubric {
+        Some(rubric) => rubric,
+        None => {
+            from_groups = Rubric::of_groups(problem);
+            &from_groups
+        }
+    };
+    let full_marks = rubric.full_marks.filter(|&points| points > 0.0)?;
+    let judged: HashMap<&str, &CaseResult> = results
+        .iter()
+        .filter(|result| !matches!(result.verdict, Verdict::Skipped | Verdict::JudgeError))
+        .map(|result| (result.id.as_str(), result))
+        .collect();
+    let [worst, best] = [false, true].map(|rest_pass| {
+        let points = rubric.root.mark(&|id| match judged.get(id) {
+            Some(result) => (result.verdict == Verdict::Accepted, result.score),
+            None => (rest_pass, None),
+        });
+        // Rounded, so that thirds add up to exactly 100. Adding zero turns -0 into 0.
+        (points.points / full_marks * 1e11).round() / 1e9 + 0.0
+    });
+    (worst == best).then_some(best.clamp(0.0, 100.0))
+}
+
+struct Mark {
+    passed: bool,
+    points: f64,
+}
+
+impl TallyPart {
+    pub fn case(case: &Case, worth: f64) -> Self {
+        Self::Case { id: case.id.clone(), worth, consolation: 0.0 }
+    }
+}
+
+impl Tally {
+    /// What it earns when every case is accepted.
+    pub fn best(&self) -> f64 {
+        self.mark(&|_| (true, None)).points
+    }
+
+    /// `outcome` tells whether a case was accepted, and its share where a checker gave one.
+    fn mark(&self, outcome: &dyn Fn(&str) -> (bool, Option<f64>)) -> Mark {
+        let mut marks = Vec::new();
+        for part in &self.parts {
+            let mark = match part {
+                TallyPart::Tally(tally) => tally.mark(outcome),
+                TallyPart::Case { id, worth, consolation } => {
+                    let (passed, share) = outcome(id);
+                    let whole = if passed { *worth } else { *consolation };
+                    Mark { passed, points: share.map_or(whole, |share| share * worth) }
+                }
+            };
+            let stop = self.stops_at_failure && !mark.passed;
+            marks.push(mark);
+            if stop {
+                break;
+            }
+        }
+        let passed = self.requires.iter().all(|id| outcome(id).0)
+            && match self.passes {
+                Passes::Always => true,
+                Passes::IfAllDo => marks.iter().all(|mark| mark.passed),
+                Passes::IfAnyDoes => marks.is_empty() || marks.iter().any(|mark| mark.passed),
+            };
+        let each = marks.iter().map(|mark| mark.points);
+        let points = match self.total {
+            Total::Sum => each.sum(),
+            Total::Average => each.sum::<f64>() / marks.len().max(1) as f64,
+            Total::Least => each.reduce(f64::min).unwrap_or(0.0),
+            Total::Greatest => each.reduce(f64::max).unwrap_or(0.0),
+        };
+        Mark { passed, points: if passed { points } else { 0.0 } }
+    }
+}
+
+impl Rubric {
+    fn of_groups(problem: &Problem) -> Self {
+        let mut members: HashMap<&str, Vec<&Case>> = HashMap::new();
+        for case in &problem.cases {
+            members.entry(&case.group).or_default().push(case);
+        }
+        let counted = || problem.groups.iter().filter(|group| group.name != SAMPLE_GROUP);
+        let groups_have_points = counted().any(|group| group.points.is_some());
+        let weight_of = |case: &Case| case.points.unwrap_or(1.0);
+        let parts = counted().filter_map(|group| {
+            let cases = members.get(group.name.as_str())?;
+            let weight: f64 = cases.iter().map(|case| weight_of(case)).sum();
+            let points = if groups_have_points { group.points.unwrap_or(0.0) } else { weight };
+            let worth = |case: &Case| match group.scoring {
+                Scoring::AllOrNothing => points,
+                Scoring::ByCase if weight > 0.0 => points * weight_of(case) / weight,
+                Scoring::ByCase => 0.0,
+            };
+            let (total, passes) = match group.scoring {
+                Scoring::ByCase => (Total::Sum, Passes::Always),
+                Scoring::AllOrNothing => (Total::Least, Passes::IfAllDo),
+            };
+            let parts = cases.iter().map(|case| TallyPart::case(case, worth(case))).collect();
+            Some(TallyPart::Tally(Tally { parts, total, passes, ..Tally::default() }))
+        });
+        let root = Tally { parts: parts.collect(), ..Tally::default() };
+        Self { full_marks: Some(root.best()), root }
+    }
 }
