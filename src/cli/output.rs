@@ -1,17 +1,32 @@
 //! Stdout holds only the report; everything else goes to stderr.
 
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use anstyle::Style;
+
 use super::Exit;
 use super::options::Format;
-use crate::model::{Error, RunReport};
+use crate::model::{Error, RunReport, Step, fault_message, printable_lines};
+use crate::report::style::{BAD, STRONG, WARN};
+use crate::report::{json, junit, terminal};
 
 /// Writes to stdout, stripping colour where it is unwanted. A closed pipe is no error; a full disk is.
 pub fn print(text: &str) -> Result<(), Error> {
-    anstream::print!("{text}");
-    Ok(())
+    let mut stdout = anstream::stdout().lock();
+    delivered(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {
-    todo!()
+    let mut stdout = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut stdout, value).map_err(io::Error::from);
+    delivered(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
+}
+
+fn delivered(outcome: io::Result<()>) -> Result<(), Error> {
+    match outcome {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => Ok(outcome.step("write to stdout")?),
+    }
 }
 
 /// Prints a run in `format`, and gives its exit code.
@@ -20,12 +35,39 @@ pub(super) fn print_run(
     format: Format,
     repeat: Option<&str>,
 ) -> Result<Exit, Error> {
-    todo!()
+    match format {
+        Format::Human => print(&terminal::run(report, repeat))?,
+        Format::Json => print_json(&json::run(report))?,
+        Format::Junit => print(&junit::run(report))?,
+    }
+    Ok(report.verdict.into())
 }
 
-pub fn warn(text: &str) {}
+pub fn warn(text: &str) {
+    tell(WARN, "warning", text);
+}
 
 pub(super) fn fail(error: &Error) -> Exit {
-    eprintln!("error: {error:?}");
-    Exit::Usage
+    match error {
+        Error::Refusal(refusal) => {
+            tell(BAD, "error", &refusal.what);
+            if !refusal.help.is_empty() {
+                tell(STRONG, "  help", &refusal.help);
+            }
+            Exit::Usage
+        }
+        Error::Fault(fault) => {
+            tell(BAD, "error", &fault_message(fault));
+            Exit::JudgeError
+        }
+    }
+}
+
+fn tell(style: Style, label: &str, text: &str) {
+    // A progress bar may hold the line.
+    let clear = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
+    let indent = format!("\n{}", " ".repeat(label.len() + 2));
+    let text = printable_lines(text.trim_end().as_bytes()).replace('\n', &indent);
+    // There is nowhere left to report a failure to write to stderr.
+    let _ = writeln!(anstream::stderr(), "{clear}{style}{label}:{style:#} {text}");
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mismatch {
-    /// From 1.
+    /// From 1, in the answer.
     pub line: u64,
     /// From 1, within the line.
     pub token: u64,

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ByteSize, Diff, Explanation, Isolation, Mismatch, RunLimits, Side, Verdict};
+use super::{
+    ByteSize, Case, Diff, Explanation, Fault, Isolation, Mismatch, RunLimits, Side, Verdict,
+    printable_lines,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
@@ -40,6 +43,8 @@ pub struct Evidence {
     pub input: String,
     pub diff: Option<Diff>,
     pub explanation: Option<Explanation>,
+    /// The start of the output, where there is no diff to show it.
+    pub output: String,
     pub stderr: String,
     /// The last lines of an interaction.
     pub conversation: Vec<(Side, String)>,
@@ -77,4 +82,110 @@ pub struct RunReport {
     pub smallest_failure: Option<SmallestFailure>,
     /// Hints and explanations.
     pub notes: Vec<String>,
+}
+
+impl CaseResult {
+    /// With no usage and nothing to say.
+    pub fn bare(case: &Case, verdict: Verdict) -> Self {
+        Self {
+            id: case.id.clone(),
+            group: case.group.clone(),
+            verdict,
+            usage: None,
+            message: None,
+            judge_message: None,
+            mismatch: None,
+            score: None,
+            evidence: None,
+        }
+    }
+
+    /// The explanation's sentences, its drawing as one entry, and the hints.
+    pub fn notes(&self) -> Vec<String> {
+        let Some(evidence) = &self.evidence else { return Vec::new() };
+        let mut notes = Vec::new();
+        if let Some(Explanation { sentences, drawing }) = &evidence.explanation {
+            notes.extend_from_slice(sentences);
+            notes.extend((!drawing.is_empty()).then(|| drawing.join("\n")));
+        }
+        notes.extend_from_slice(&evidence.hints);
+        notes
+    }
+}
+
+/// The case that gives a program its verdict: the first JE, or else the first rejection.
+pub fn deciding_case(cases: &[CaseResult]) -> Option<&CaseResult> {
+    let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
+    fault.or_else(|| cases.iter().find(|case| case.verdict.is_rejection()))
+}
+
+impl RunReport {
+    /// With the verdict and the count that follow from `cases`, and nothing else filled in.
+    pub fn of(program: &str, cases: Vec<CaseResult>) -> Self {
+        Self {
+            problem: None,
+            chosen_because: None,
+            program: program.to_owned(),
+            language: None,
+            verdict: deciding_case(&cases).map_or(Verdict::Accepted, |case| case.verdict),
+            score: None,
+            isolation: None,
+            cases_run: cases.iter().filter(|case| case.verdict != Verdict::Skipped).count() as u64,
+            compile_output: None,
+            cases,
+            smallest_failure: None,
+            notes: Vec::new(),
+        }
+    }
+
+    pub fn compile_error(program: &str, language: String, output: String) -> Self {
+        Self {
+            language: Some(language),
+            verdict: Verdict::CompileError,
+            score: Some(0.0),
+            compile_output: Some(output),
+            ..Self::of(program, Vec::new())
+        }
+    }
+
+    /// For a fault that came before any case.
+    pub fn judge_error(program: &str, fault: &Fault) -> Self {
+        Self {
+            verdict: Verdict::JudgeError,
+            notes: vec![fault_message(fault)],
+            ..Self::of(program, Vec::new())
+        }
+    }
+}
+
+/// What a JE says: printable, with the step and the cause.
+pub fn fault_message(fault: &Fault) -> String {
+    printable_lines(format!("could not {fault}").as_bytes())
+}
+
+/// A signal's name, and what it means in words.
+pub fn signal_name(signal: i32) -> Option<(&'static str, &'static str)> {
+    Some(match signal {
+        libc::SIGSEGV => ("SIGSEGV", "segmentation fault"),
+        libc::SIGABRT => ("SIGABRT", "aborted"),
+        libc::SIGFPE => ("SIGFPE", "arithmetic exception, such as a division by zero"),
+        libc::SIGILL => ("SIGILL", "illegal instruction"),
+        libc::SIGBUS => ("SIGBUS", "bus error"),
+        libc::SIGTRAP => ("SIGTRAP", "trap"),
+        libc::SIGKILL => ("SIGKILL", "killed"),
+        libc::SIGTERM => ("SIGTERM", "terminated"),
+        libc::SIGINT => ("SIGINT", "interrupted"),
+        libc::SIGQUIT => ("SIGQUIT", "quit"),
+        libc::SIGHUP => ("SIGHUP", "hung up"),
+        libc::SIGPIPE => ("SIGPIPE", "broken pipe"),
+        libc::SIGALRM => ("SIGALRM", "alarm clock"),
+        libc::SIGVTALRM => ("SIGVTALRM", "virtual timer expired"),
+        libc::SIGPROF => ("SIGPROF", "profiling timer expired"),
+        libc::SIGSYS => ("SIGSYS", "bad system call"),
+        libc::SIGUSR1 => ("SIGUSR1", "user-defined signal 1"),
+        libc::SIGUSR2 => ("SIGUSR2", "user-defined signal 2"),
+        libc::SIGXCPU => ("SIGXCPU", "CPU time signal"),
+        libc::SIGXFSZ => ("SIGXFSZ", "file too large"),
+        _ => return None,
+    })
 }

@@ -1,16 +1,124 @@
 //! Makes any bytes safe to show, and suggests names.
 
+use std::fmt::Write;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// Stands where text was left out.
+pub const ELLIPSIS: &str = "...";
+
 /// One line of printable text: control characters, line ends and invalid UTF-8 are escaped.
 pub fn printable(bytes: &[u8]) -> String {
-    bytes.escape_ascii().to_string()
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            if character.is_ascii_control() {
+                text.extend((character as u8).escape_ascii().map(char::from));
+            } else if character.is_control() || is_invisible(character) {
+                let _ = write!(text, "{}", character.escape_unicode());
+            } else {
+                text.push(character);
+            }
+        }
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    text
 }
 
-/// As [`printable`], but line ends stay.
+/// As [`printable`], but line ends stay, and tabs become spaces.
 pub fn printable_lines(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+    let lines = bytes.split(|&byte| byte == b'\n').map(|line| {
+        let line = line.strip_suffix(b"\r").unwrap_or(line);
+        line.split(|&byte| byte == b'\t').map(printable).collect::<Vec<_>>().join("    ")
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Characters that show as nothing or as a plain space, or that reorder the text around them.
+fn is_invisible(character: char) -> bool {
+    matches!(
+        character,
+        '\u{a0}' | '\u{ad}' | '\u{61c}' | '\u{200b}' | '\u{200e}' | '\u{200f}'
+            | '\u{2028}'..='\u{202f}'
+            | '\u{2060}'..='\u{206f}'
+            | '\u{feff}'
+            | '\u{fff9}'..='\u{fffb}'
+            | '\u{fffe}' | '\u{ffff}'
+    )
+}
+
+/// How many columns of a terminal printable text takes.
+pub fn text_width(text: &str) -> usize {
+    text.width()
+}
+
+/// One printable line, cut to `width` columns with an ellipsis if it is wider.
+pub fn clip(text: &str, width: usize) -> String {
+    // Combining marks take no room, so each counts as a column lest a flood of them get through.
+    let columns = |character: char| character.width().unwrap_or(1).max(1);
+    if text.chars().map(columns).sum::<usize>() <= width {
+        return text.to_owned();
+    }
+    let mut used = ELLIPSIS.len();
+    let kept = text.chars().take_while(|&character| {
+        used += columns(character);
+        used <= width
+    });
+    kept.chain(ELLIPSIS.chars()).collect()
+}
+
+/// `1 case`, `2 cases`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The known name that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    None
+    const LONGEST_NAME: usize = 256;
+    if typed.is_empty() || typed.len() > LONGEST_NAME {
+        return None;
+    }
+    let typed = typed.to_lowercase();
+    let slips = |name: &'a str| {
+        let lower = name.to_lowercase();
+        let distance = strsim::osa_distance(&typed, &lower);
+        let (shorter, longer) =
+            if typed.len() < lower.len() { (&typed, &lower) } else { (&lower, &typed) };
+        let near = distance <= longer.chars().count() / 3;
+        let abbreviates = shorter.len() >= 3 && longer.starts_with(shorter.as_str());
+        (near || abbreviates).then_some((distance, name))
+    };
+    known.into_iter().filter_map(slips).min_by_key(|&(distance, _)| distance).map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_could_steer_a_terminal_is_escaped() {
+        assert_eq!(printable(b"\x1b[2J\0\xff\n"), r"\x1b[2J\x00\xff\n");
+        assert_eq!(printable("\u{9b}\u{202e}\u{feff}".as_bytes()), r"\u{9b}\u{202e}\u{feff}");
+        assert_eq!(printable_lines(b"a\r\n\tb\rc\n"), "a\n    b\\rc\n");
+    }
+
+    #[test]
+    fn ordinary_text_is_left_alone() {
+        let text = r#"Zoë's "八皇后" \ 1"#;
+        assert_eq!(printable(text.as_bytes()), text);
+    }
+
+    #[test]
+    fn clipping_counts_columns() {
+        assert_eq!(clip("abcdef", 6), "abcdef");
+        assert_eq!(clip("八皇后问题", 8), "八皇...");
+    }
+
+    #[test]
+    fn only_a_likely_slip_gets_a_suggestion() {
+        let known = ["time", "memory", "output"];
+        assert_eq!(closest("time_limt", known), Some("time"));
+        assert_eq!(closest("Memroy", known), Some("memory"));
+        assert_eq!(closest("colour", known), None);
+    }
 }

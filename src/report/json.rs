@@ -1,8 +1,113 @@
 //! The JSON that users script against.
 
-use serde::Serialize;
+use std::time::Duration;
 
-use crate::model::RunReport;
+use serde::{Serialize, Serializer};
+
+use crate::model::{CaseResult, Isolation, Mismatch, RunReport, Verdict, signal_name};
+
+const SCHEMA: u32 = 1;
 
 /// The public object for one run.
-pub fn run(report: &RunReport) -> impl Serialize + '_ {}
+pub fn run(report: &RunReport) -> impl Serialize + '_ {
+    Run {
+        schema: SCHEMA,
+        problem: report.problem.as_deref(),
+        chosen_because: report.chosen_because.as_deref(),
+        program: &report.program,
+        language: report.language.as_deref(),
+        verdict: report.verdict,
+        score: report.score,
+        isolation: report.isolation,
+        cases_run: report.cases_run,
+        compile_output: report.compile_output.as_deref(),
+        cases: &report.cases,
+        smallest_failure: report.smallest_failure.as_ref().map(|smallest| Smallest {
+            input: &smallest.input,
+            verdict: smallest.result.verdict,
+            message: smallest.result.message.as_deref(),
+            mismatch: smallest.result.mismatch.as_ref(),
+            cut_short: smallest.cut_short,
+        }),
+        notes: &report.notes,
+    }
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    schema: u32,
+    problem: Option<&'a str>,
+    chosen_because: Option<&'a str>,
+    program: &'a str,
+    language: Option<&'a str>,
+    verdict: Verdict,
+    score: Option<f64>,
+    isolation: Option<Isolation>,
+    cases_run: u64,
+    compile_output: Option<&'a str>,
+    #[serde(serialize_with = "one_by_one")]
+    cases: &'a [CaseResult],
+    smallest_failure: Option<Smallest<'a>>,
+    notes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Case<'a> {
+    id: &'a str,
+    group: &'a str,
+    verdict: Verdict,
+    cpu_ms: Option<f64>,
+    wall_ms: Option<f64>,
+    memory_kib: Option<u64>,
+    exit_code: Option<i32>,
+    signal: Option<i32>,
+    signal_name: Option<&'static str>,
+    time_limit_ms: Option<f64>,
+    memory_limit_kib: Option<u64>,
+    score: Option<f64>,
+    message: Option<&'a str>,
+    judge_message: Option<&'a str>,
+    mismatch: Option<&'a Mismatch>,
+    stderr: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct Smallest<'a> {
+    input: &'a str,
+    verdict: Verdict,
+    message: Option<&'a str>,
+    mismatch: Option<&'a Mismatch>,
+    cut_short: bool,
+}
+
+fn one_by_one<S: Serializer>(cases: &[CaseResult], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cases.iter().map(case))
+}
+
+fn case(result: &CaseResult) -> Case<'_> {
+    let usage = result.usage.as_ref();
+    let signal = usage.and_then(|usage| usage.signal);
+    let stderr = result.evidence.as_ref().map(|evidence| evidence.stderr.as_str());
+    Case {
+        id: &result.id,
+        group: &result.group,
+        verdict: result.verdict,
+        cpu_ms: usage.map(|usage| milliseconds(usage.cpu)),
+        wall_ms: usage.map(|usage| milliseconds(usage.wall)),
+        memory_kib: usage.map(|usage| usage.memory.as_kib()),
+        exit_code: usage.and_then(|usage| usage.exit_code),
+        signal,
+        signal_name: signal.and_then(signal_name).map(|(name, _)| name),
+        time_limit_ms: usage.map(|usage| milliseconds(usage.limits.cpu)),
+        memory_limit_kib: usage.map(|usage| usage.limits.memory.as_kib()),
+        score: result.score,
+        message: result.message.as_deref(),
+        judge_message: result.judge_message.as_deref(),
+        mismatch: result.mismatch.as_ref(),
+        stderr: stderr.filter(|stderr| !stderr.is_empty()),
+    }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e3
+}

@@ -25,3 +25,7 @@ pub fn detect<'a>(
 pub fn named_in<'a>(problems: &'a [Problem], path: &Path) -> Option<Detected<'a>> {
     None
 }
+
+pub fn named_in_any<'a>(problems: &'a [Problem], paths: &[&Path]) -> Option<Detected<'a>> {
+    None
+}
