@@ -1,0 +1,43 @@
+// Pads to width 2 with an unsigned count, which wraps for three digits.
+#include <stdio.h>
+#include <string.h>
+
+static const int dx[8] = {1, 2, 2, 1, -1, -2, -2, -1};
+static const int dy[8] = {2, 1, -1, -2, -2, -1, 1, 2};
+static int dist[401][401], qx[160000], qy[160000];
+
+static void pad(size_t count) {
+    static char spaces[4096];
+    if (!spaces[0]) memset(spaces, ' ', sizeof spaces);
+    while (count > 0) {
+        size_t piece = count < sizeof spaces ? count : sizeof spaces;
+        fwrite(spaces, 1, piece, stdout);
+        count -= piece;
+    }
+}
+
+int main(void) {
+    int n, m, x, y;
+    if (scanf("%d %d %d %d", &n, &m, &x, &y) != 4) return 1;
+    memset(dist, -1, sizeof dist);
+    int head = 0, tail = 0;
+    dist[x][y] = 0;
+    qx[tail] = x, qy[tail++] = y;
+    while (head != tail) {
+        int cx = qx[head], cy = qy[head++];
+        for (int k = 0; k < 8; k++) {
+            int nx = cx + dx[k], ny = cy + dy[k];
+            if (nx < 1 || nx > n || ny < 1 || ny > m || dist[nx][ny] != -1) continue;
+            dist[nx][ny] = dist[cx][cy] + 1;
+            qx[tail] = nx, qy[tail++] = ny;
+        }
+    }
+    for (int i = 1; i <= n; i++) {
+        for (int j = 1; j <= m; j++) {
+            pad(2 - printf("%d", dist[i][j]));
+            pad(1);
+        }
+        printf("\n");
+    }
+    return 0;
+}

@@ -1,0 +1,48 @@
+// Mends the formula for a start in a corner, but not for a start beside one.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const int dx[8] = {1, 2, 2, 1, -1, -2, -2, -1};
+static const int dy[8] = {2, 1, -1, -2, -2, -1, 1, 2};
+static int dist[401][401], qx[160000], qy[160000];
+
+static int open_board(int a, int b) {
+    if (a < b) return open_board(b, a);
+    if (a == 1 && b == 0) return 3;
+    if (a == 2 && b == 2) return 4;
+    int moves = (a + 1) / 2 > (a + b + 2) / 3 ? (a + 1) / 2 : (a + b + 2) / 3;
+    return moves + (moves + a + b) % 2;
+}
+
+int main(void) {
+    int n, m, x, y;
+    if (scanf("%d %d %d %d", &n, &m, &x, &y) != 4) return 1;
+    memset(dist, -1, sizeof dist);
+    int head = 0, tail = 0;
+    dist[x][y] = 0;
+    qx[tail] = x, qy[tail++] = y;
+    if (n >= 5 && m >= 5) {
+        for (int i = 1; i <= n; i++)
+            for (int j = 1; j <= m; j++) {
+                int a = abs(i - x), b = abs(j - y);
+                int corner = (x == 1 || x == n) && (y == 1 || y == m);
+                dist[i][j] = corner && a == 1 && b == 1 ? 4 : open_board(a, b);
+            }
+        head = tail;
+    }
+    while (head != tail) {
+        int cx = qx[head], cy = qy[head++];
+        for (int k = 0; k < 8; k++) {
+            int nx = cx + dx[k], ny = cy + dy[k];
+            if (nx < 1 || nx > n || ny < 1 || ny > m || dist[nx][ny] != -1) continue;
+            dist[nx][ny] = dist[cx][cy] + 1;
+            qx[tail] = nx, qy[tail++] = ny;
+        }
+    }
+    for (int i = 1; i <= n; i++) {
+        for (int j = 1; j <= m; j++) printf("%-5d", dist[i][j]);
+        printf("\n");
+    }
+    return 0;
+}
