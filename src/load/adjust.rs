@@ -1,0 +1,69 @@
+//! Applies a problem's table in `judge.toml` to the problem, wherever that came from.
+
+use std::collections::HashSet;
+
+use super::config::{Config, ProblemSettings, suggest};
+use crate::model::{EXTRA_GROUP, Group, Problem, Refusal, SAMPLE_GROUP};
+
+/// Lists each group that has a case, in the order of their first cases.
+pub fn list_groups(problem: &mut Problem) {
+    let mut known = std::mem::take(&mut problem.groups);
+    let mut seen = HashSet::new();
+    for case in problem.cases.iter().filter(|case| seen.insert(&case.group)) {
+        problem.groups.push(match known.iter().position(|group| group.name == case.group) {
+            Some(index) => known.remove(index),
+            None => Group { name: case.group.clone(), ..Group::default() },
+        });
+    }
+}
+
+pub fn settings(problem: &mut Problem, settings: &ProblemSettings) {
+    let limits = settings.limits();
+    limits.apply(&mut problem.limits);
+    for case in &mut problem.cases {
+        case.time = case.time.filter(|_| limits.time.is_none());
+        case.memory = case.memory.filter(|_| limits.memory.is_none());
+    }
+    problem.aliases.extend(settings.aliases.iter().map(|alias| alias.get_ref().clone()));
+    if let Some(title) = &settings.title {
+        problem.title = title.clone();
+    }
+    problem.comparison = settings.compare.unwrap_or(problem.comparison);
+    if let Some(names) = &settings.file_io {
+        problem.file_io = Some(names.0.clone());
+    }
+}
+
+/// Where the file gives any group points, they replace all that the problem came with.
+pub fn points(
+    problem: &mut Problem,
+    settings: &ProblemSettings,
+    config: &Config,
+) -> Result<(), Refusal> {
+    if settings.groups.values().any(|group| group.points.is_some()) {
+        problem.groups.iter_mut().for_each(|group| group.points = None);
+    }
+    for (name, wanted) in settings.groups_in_order() {
+        let wanted_name = name.get_ref().as_str();
+        if wanted_name == SAMPLE_GROUP && wanted.points.is_some_and(|points| points.0 > 0.0) {
+            let help = "give the points to another group";
+            return Err(config.refuse(name, "samples carry no points", help));
+        }
+        match problem.groups.iter_mut().find(|group| group.name == wanted_name) {
+            Some(group) => {
+                group.points = wanted.points.map(|points| points.0).or(group.points);
+                group.scoring = wanted.scoring.unwrap_or(group.scoring);
+            }
+            None if wanted_name == EXTRA_GROUP => {}
+            None => {
+                let known = problem.groups.iter().map(|group| group.name.as_str()).collect();
+                let what = format!("{} has no cases in a group `{name}`", problem.name);
+                return Err(config.refuse(name, what, suggest(wanted_name, known)));
+            }
+        }
+        if wanted.points.is_some() || wanted.scoring.is_some() {
+            problem.rubric = None;
+        }
+    }
+    Ok(())
+}

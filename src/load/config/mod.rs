@@ -1,0 +1,176 @@
+//! Reads `judge.toml`.
+
+mod mistake;
+mod schema;
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+pub(super) use self::mistake::suggest;
+use self::schema::Settings;
+pub(super) use self::schema::{ProblemSettings, Protocol};
+use super::document::{Document, unreadable};
+use crate::model::{Error, Languages, Limits, Refusal, Step};
+
+pub(super) const FILE_NAME: &str = "judge.toml";
+const EMBEDDED: &str = include_str!("../../../judge.toml");
+const VERSION: u64 = 1;
+
+/// The embedded `judge.toml` with the user's merged over it.
+pub struct Config {
+    /// Absolute. `None` where the user has none.
+    file: Option<PathBuf>,
+    folder: PathBuf,
+    document: Document,
+    settings: Settings,
+}
+
+impl Config {
+    /// `file`, or else the nearest `judge.toml` at or above the working folder, or else none.
+    pub fn find(file: Option<&Path>) -> Result<Self, Error> {
+        let here = std::env::current_dir().step("find the working folder")?;
+        let nearest = || here.ancestors().map(|up| up.join(FILE_NAME)).find(|path| path.is_file());
+        let Some(file) = file.map(|file| here.join(file)).or_else(nearest) else {
+            return Ok(Self::parse(Document::new(FILE_NAME, ""), None, here)?);
+        };
+        let document = Document::read(&file)?;
+        let folder = file.parent().unwrap_or(&here);
+        let folder = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
+        Ok(Self::parse(document, Some(file), folder)?)
+    }
+
+    pub(super) fn parse(
+        document: Document,
+        file: Option<PathBuf>,
+        folder: PathBuf,
+    ) -> Result<Self, Refusal> {
+        let settings = settings(&document)?;
+        let config = Self { file, folder, document, settings };
+        config.check_names()?;
+        Ok(config)
+    }
+
+    pub fn languages(&self) -> Languages {
+        self.settings.languages.clone()
+    }
+
+    /// The folder that holds `cases/`: that of the user's file, or else the working folder.
+    pub fn project_folder(&self) -> PathBuf {
+        self.folder.clone()
+    }
+
+    pub(super) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub(super) fn default_limits(&self) -> Limits {
+        let mut limits = Limits::default();
+        self.settings.limits.apply(&mut limits);
+        limits
+    }
+
+    /// In the order of the file.
+    pub(super) fn problems(&self) -> Vec<(&Spanned<String>, &ProblemSettings)> {
+        let mut problems: Vec<_> = self.settings.problems.iter().collect();
+        problems.sort_by_key(|(name, _)| name.span().start);
+        problems
+    }
+
+    /// Points at `cause` in the user's file.
+    pub(super) fn refuse<T>(
+        &self,
+        cause: &Spanned<T>,
+        what: impl Display,
+        help: impl Into<String>,
+    ) -> Refusal {
+        self.document.refuse(self.document.position(cause.span().start), what, help)
+    }
+
+    /// Names become folders and columns, and letter case does not tell them apart.
+    fn check_names(&self) -> Result<(), Refusal> {
+        let mut owners = HashMap::new();
+        for (problem, settings) in self.problems() {
+            let names = || std::iter::once(problem).chain(&settings.aliases);
+            if let Some(name) = names().find(|name| !is_name(name.get_ref())) {
+                let what = format!("`{name}` cannot be a problem's name");
+                return Err(self.refuse(name, what, NAME_RULE));
+            }
+            for name in names() {
+                let owner = *owners.entry(name.get_ref().to_lowercase()).or_insert(problem);
+                if owner != problem {
+                    let what = format!("`{name}` already names the problem `{owner}`");
+                    return Err(self.refuse(name, what, "choose another name"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(super) const NAME_RULE: &str =
+    "use up to 64 letters, digits, `-`, `_`, `+` and `.`, starting with a letter or a digit";
+
+pub(super) fn is_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().count() <= 64
+        && name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter))
+}
+
+fn settings(document: &Document) -> Result<Settings, Refusal> {
+    let syntax = |error| mistake::in_syntax(document, &error);
+    let typed = DeTable::parse(&document.text).map_err(syntax)?.into_inner();
+    check_version(document, &typed)?;
+    let mut merged = DeTable::parse(EMBEDDED).map_err(syntax)?;
+    merge(merged.get_mut(), &typed);
+    let mut settings = Settings::deserialize(Deserializer::from(merged))
+        .map_err(|error| mistake::in_settings(document, &typed, &error))?;
+    yield_extensions(&mut settings.languages, &typed);
+    Ok(settings)
+}
+
+fn check_version(document: &Document, typed: &DeTable) -> Result<(), Refusal> {
+    let Some(value) = typed.get("version") else { return Ok(()) };
+    let number = value.get_ref().as_integer();
+    let position = document.position(value.span().start);
+    match number.and_then(|number| u64::from_str_radix(number.as_str(), number.radix()).ok()) {
+        Some(VERSION) => Ok(()),
+        Some(newer @ VERSION..) => Err(document.refuse(
+            position,
+            format!("version {newer} is newer than this judge, which reads version {VERSION}"),
+            "install a newer judge",
+        )),
+        _ => Err(document.refuse(position, "unknown `version`", "write `version = 1`")),
+    }
+}
+
+/// Tables merge key by key, and any other value replaces. What is kept points into the user's file.
+fn merge<'a>(base: &mut DeTable<'a>, over: &DeTable<'a>) {
+    for (key, value) in over {
+        let merged = match (base.remove(key).map(Spanned::into_inner), value.get_ref()) {
+            (Some(DeValue::Table(mut inner)), DeValue::Table(over)) => {
+                merge(&mut inner, over);
+                Spanned::new(value.span(), DeValue::Table(inner))
+            }
+            _ => value.clone(),
+        };
+        base.insert(key.clone(), merged);
+    }
+}
+
+/// An extension that the user gives to one language leaves the embedded language that had it.
+fn yield_extensions(languages: &mut Languages, typed: &DeTable) {
+    let chose = |name: &str| {
+        let language = typed.get("languages").and_then(|all| all.get_ref().get(name));
+        language.is_some_and(|language| language.get_ref().get("extensions").is_some())
+    };
+    let chosen = languages.iter().filter(|(name, _)| chose(name));
+    let claimed: Vec<_> = chosen.flat_map(|(_, language)| language.extensions.clone()).collect();
+    for (_, language) in languages.iter_mut().filter(|(name, _)| !chose(name)) {
+        language.extensions.retain(|extension| !claimed.contains(extension));
+    }
+}

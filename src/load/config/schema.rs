@@ -1,0 +1,175 @@
+//! The keys of `judge.toml`.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use crate::model::{
+    ByteSize, Comparison, FileIo, Languages, Limits, Scoring, parse_size_limit, parse_time_limit,
+};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    /// Checked before the other keys, whose meaning depends on it.
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(default)]
+    pub limits: LimitSettings,
+    #[serde(default)]
+    pub languages: Languages,
+    #[serde(default)]
+    pub problems: BTreeMap<Spanned<String>, ProblemSettings>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table")]
+pub struct LimitSettings {
+    pub time: Option<Time>,
+    pub memory: Option<Size>,
+    pub output: Option<Size>,
+}
+
+impl LimitSettings {
+    pub fn apply(&self, limits: &mut Limits) {
+        limits.time = self.time.map_or(limits.time, |time| time.0);
+        limits.memory = self.memory.map_or(limits.memory, |size| size.0);
+        limits.output = self.output.map(|size| size.0).or(limits.output);
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct ProblemSettings {
+    pub title: Option<String>,
+    pub aliases: Vec<Spanned<String>>,
+    pub statement: Option<Spanned<String>>,
+    /// A folder of cases, a package or a zip, in place of `cases/<name>`.
+    pub path: Option<Spanned<String>>,
+    time: Option<Time>,
+    memory: Option<Size>,
+    output: Option<Size>,
+    limits: LimitSettings,
+    pub compare: Option<Comparison>,
+    pub tolerance: Option<Spanned<Amount>>,
+    pub file_io: Option<FileNames>,
+    pub generator: Option<Spanned<String>>,
+    pub validator: Option<Spanned<String>>,
+    pub reference: Option<Spanned<String>>,
+    pub checker: Option<Spanned<String>>,
+    pub interactor: Option<Spanned<String>>,
+    pub protocol: Protocol,
+    pub groups: BTreeMap<Spanned<String>, GroupSettings>,
+}
+
+impl ProblemSettings {
+    /// They may stand in the problem's table, or in a `limits` table of its own.
+    pub fn limits(&self) -> LimitSettings {
+        LimitSettings {
+            time: self.time.or(self.limits.time),
+            memory: self.memory.or(self.limits.memory),
+            output: self.output.or(self.limits.output),
+        }
+    }
+
+    pub fn programs(&self) -> impl Iterator<Item = &Spanned<String>> {
+        [&self.generator, &self.validator, &self.reference, &self.checker, &self.interactor]
+            .into_iter()
+            .flatten()
+    }
+
+    /// In the order of the file.
+    pub fn groups_in_order(&self) -> Vec<(&Spanned<String>, &GroupSettings)> {
+        let mut groups: Vec<_> = self.groups.iter().collect();
+        groups.sort_by_key(|(name, _)| name.span().start);
+        groups
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct GroupSettings {
+    pub points: Option<Amount>,
+    pub scoring: Option<Scoring>,
+    pub generate: Vec<Spanned<Batch>>,
+}
+
+/// Calls of the generator that differ only in their seed.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as { size = 10, count = 3 }")]
+pub struct Batch {
+    pub size: u64,
+    pub count: Option<u32>,
+    #[serde(default)]
+    pub args: Vec<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Time(pub Duration);
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Size(pub ByteSize);
+
+/// A finite number that is not negative.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Amount(pub f64);
+
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct FileNames(pub FileIo);
+
+impl TryFrom<Value> for Time {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        parse_time_limit(&as_typed(value)).map(Self)
+    }
+}
+
+impl TryFrom<Value> for Size {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        parse_size_limit(&as_typed(value)).map(Self)
+    }
+}
+
+impl TryFrom<Value> for Amount {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let typed = as_typed(value);
+        match typed.trim().parse::<f64>() {
+            Ok(number) if (0.0..=1e15).contains(&number) => Ok(Self(number)),
+            _ => Err(format!("`{typed}` is not an amount; write a number from 0 to 1e15")),
+        }
+    }
+}
+
+impl TryFrom<String> for FileNames {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        FileIo::parse(&text).map(Self)
+    }
+}
+
+fn as_typed(value: Value) -> String {
+    match value {
+        Value::String(text) => text,
+        other => other.to_string(),
+    }
+}
