@@ -1,1 +1,0 @@
-//! Writes cases to files, and checks files against the generators.
