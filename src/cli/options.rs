@@ -1,10 +1,13 @@
 //! Options that several commands share.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::progress::Bar;
+use crate::load::{Catalog, OnFault};
 use crate::model::{
     ByteSize, Case, Comparison, Error, FileIo, Isolation, Problem, Refusal, closest,
     parse_size_limit, parse_time_limit, printable,
@@ -29,13 +32,13 @@ pub struct Running {
     jobs: Option<usize>,
     /// Build C and C++ with the address and undefined-behaviour sanitizers
     #[arg(long, help_heading = "Running")]
-    sanitize: bool,
+    pub(super) sanitize: bool,
     /// How to confine programs; `auto` is the strongest tier that works here
     #[arg(long, value_enum, value_name = "TIER", default_value_t, help_heading = "Running")]
     isolation: Tier,
     /// Let programs read this file or folder too; repeatable
     #[arg(long, value_name = "PATH", help_heading = "Running")]
-    allow_read: Vec<PathBuf>,
+    pub(super) allow_read: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -86,19 +89,19 @@ impl Running {
 pub struct Overrides {
     /// CPU time for each case, such as 2s or 500ms, in any language
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit, allow_hyphen_values = true, help_heading = "Rules")]
-    time_limit: Option<Duration>,
+    pub(super) time_limit: Option<Duration>,
     /// Resident memory, such as 256MiB
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit, allow_hyphen_values = true, help_heading = "Rules")]
-    memory_limit: Option<ByteSize>,
+    pub(super) memory_limit: Option<ByteSize>,
     /// Output [default: 64MiB, or twice the answer if that is more]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit, allow_hyphen_values = true, help_heading = "Rules")]
-    output_limit: Option<ByteSize>,
+    pub(super) output_limit: Option<ByteSize>,
     /// When an output matches the answer
     #[arg(long, value_enum, value_name = "RULE", help_heading = "Rules")]
-    compare: Option<Rule>,
+    pub(super) compare: Option<Rule>,
     /// Put the input in NAME.in too, and judge NAME.out if the program writes it; or give whole names as IN,OUT
     #[arg(long, value_name = "NAME", value_parser = FileIo::parse, help_heading = "Rules")]
-    file_io: Option<FileIo>,
+    pub(super) file_io: Option<FileIo>,
 }
 
 /// The value of `--compare`.
@@ -133,6 +136,20 @@ impl Rule {
 }
 
 impl Overrides {
+    /// Loads a problem, showing progress, and applies these flags to it.
+    pub fn load(
+        &self,
+        catalog: &Catalog,
+        name: &OsStr,
+        on_fault: OnFault,
+    ) -> Result<Problem, Error> {
+        let catalog = catalog.telling(Arc::new(Bar::new()));
+        let catalog = if self.time_limit.is_some() { catalog.untimed() } else { catalog };
+        let mut problem = catalog.load(name, on_fault)?;
+        self.apply(&mut problem);
+        Ok(problem)
+    }
+
     pub fn apply(&self, problem: &mut Problem) {
         if let Some(time) = self.time_limit {
             problem.limits.time = time;
@@ -165,6 +182,10 @@ pub struct Selection {
 }
 
 impl Selection {
+    pub fn is_everything(&self) -> bool {
+        self.groups.is_empty() && self.ids.is_empty()
+    }
+
     /// Those that either flag names, in the problem's order.
     pub fn cases<'a>(&self, problem: &'a Problem) -> Result<Vec<&'a Case>, Error> {
         let cases = || problem.cases.iter();
@@ -177,9 +198,8 @@ impl Selection {
             let known = cases().map(|case| case.id.as_str());
             return Err(unknown(problem, "case", id, known.collect()).into());
         }
-        let everything = self.groups.is_empty() && self.ids.is_empty();
         let chosen = cases().filter(|case| {
-            everything
+            self.is_everything()
                 || self.ids.contains(&case.id)
                 || self.groups.iter().any(|name| within(case, name))
         });
@@ -271,4 +291,12 @@ pub enum Format {
     Human,
     Json,
     Junit,
+}
+
+/// `--format` where there are no tests to report.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum TextOrJson {
+    #[default]
+    Human,
+    Json,
 }

@@ -1,11 +1,12 @@
 //! Stdout holds only the report; everything else goes to stderr.
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufWriter, Write};
 
 use anstyle::Style;
 
 use super::Exit;
 use super::options::Format;
+use super::progress::aside;
 use crate::model::{Error, RunReport, Step, fault_message, printable_lines};
 use crate::report::style::{BAD, STRONG, WARN};
 use crate::report::{json, junit, terminal};
@@ -13,7 +14,7 @@ use crate::report::{json, junit, terminal};
 /// Writes to stdout, stripping colour where it is unwanted. A closed pipe is no error; a full disk is.
 pub fn print(text: &str) -> Result<(), Error> {
     let mut stdout = anstream::stdout().lock();
-    delivered(stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()))
+    delivered(aside(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())))
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {
@@ -64,10 +65,8 @@ pub(super) fn fail(error: &Error) -> Exit {
 }
 
 fn tell(style: Style, label: &str, text: &str) {
-    // A progress bar may hold the line.
-    let clear = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
     let indent = format!("\n{}", " ".repeat(label.len() + 2));
     let text = printable_lines(text.trim_end().as_bytes()).replace('\n', &indent);
     // There is nowhere left to report a failure to write to stderr.
-    let _ = writeln!(anstream::stderr(), "{clear}{style}{label}:{style:#} {text}");
+    let _ = aside(|| writeln!(anstream::stderr(), "{style}{label}:{style:#} {text}"));
 }

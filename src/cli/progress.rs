@@ -1,5 +1,6 @@
 //! A progress bar on stderr, shown only on a terminal.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -10,12 +11,15 @@ use crate::workflow::Progress;
 const COUNTED: &str = "{msg} [{wide_bar}] {pos}/{len}, {eta} left";
 const OPEN_ENDED: &str = "{msg} {spinner} {elapsed}";
 
+/// There is one line to draw on, however many [`Bar`]s take turns at it.
+static LINE: LazyLock<ProgressBar> = LazyLock::new(ProgressBar::no_length);
+
 /// Shows the time left where it can, and clears itself when dropped.
-pub struct Bar(ProgressBar);
+pub struct Bar(&'static ProgressBar);
 
 impl Bar {
     pub fn new() -> Self {
-        Self(ProgressBar::no_length())
+        Self(&LINE)
     }
 }
 
@@ -44,6 +48,12 @@ impl Progress for Bar {
 
 impl Drop for Bar {
     fn drop(&mut self) {
+        self.0.disable_steady_tick();
         self.0.finish_and_clear();
     }
+}
+
+/// Takes the bar off the screen while `write` uses it.
+pub fn aside<T>(write: impl FnOnce() -> T) -> T {
+    if LINE.length().is_some() && !LINE.is_finished() { LINE.suspend(write) } else { write() }
 }

@@ -1,5 +1,6 @@
 //! Wires the parts together for one command.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::options::{Overrides, Running, Shared, Subject};
@@ -45,42 +46,58 @@ impl Session {
         overrides: &Overrides,
         progress: &dyn Progress,
     ) -> Result<Result<Entry, Box<RunReport>>, Error> {
-        let target = subject.target()?;
-        let options = running.build_options()?;
-        let program = subject.name();
-        let mut problems = Vec::new();
-        // Loading hides a problem's files, so it comes before anything of the program's runs.
-        let prepared = self.load_candidates(subject, overrides).and_then(|candidates| {
-            problems = candidates;
-            progress.begin(&format!("Preparing {program}"), None);
-            let prepared = self.toolchain.prepare(&target, &options)?;
-            self.warn_if_unconfined(running)?;
-            Ok(prepared)
-        });
-        let failure = match prepared {
-            Ok(Prepared::Ready(runnable)) => {
-                match self.choose(subject, &problems, &runnable, progress) {
-                    Ok((index, chosen_because)) => {
-                        let problem = problems.swap_remove(index);
-                        return Ok(Ok(Entry { problem, chosen_because, runnable, program }));
-                    }
-                    Err(error) => Err(error),
-                }
-            }
-            Ok(Prepared::CompileError { language, output }) => {
-                Ok(RunReport::compile_error(&program, language, output))
-            }
-            Ok(Prepared::MissingCompiler(refusal)) => Err(refusal.into()),
-            Err(error) => Err(error),
+        let mut known = None;
+        let mut report = match self.try_enter(subject, running, overrides, progress, &mut known) {
+            Ok(Ok(entry)) => return Ok(Ok(entry)),
+            Ok(Err(compile_error)) => compile_error,
+            Err(error) => Box::new(report_of(error, &subject.name())?),
         };
-        let mut report = failure.or_else(|error| report_of(error, &program))?;
-        let problem = match subject.problem {
-            Some(_) => problems.first(),
-            None => named_in_any(&problems, &subject.paths()).map(|named| named.problem),
-        };
-        report.problem = problem.map(|problem| problem.name.clone());
+        report.problem = known;
         report.isolation = self.sandbox.isolation().ok();
-        Ok(Err(Box::new(report)))
+        Ok(Err(report))
+    }
+
+    /// `known` gets the problem's name as soon as anything points to one.
+    fn try_enter(
+        &self,
+        subject: &Subject,
+        running: &Running,
+        overrides: &Overrides,
+        progress: &dyn Progress,
+        known: &mut Option<String>,
+    ) -> Result<Result<Entry, Box<RunReport>>, Error> {
+        let (target, options) = (subject.target()?, running.build_options()?);
+        let program = subject.name();
+        let load = |name: &OsStr| overrides.load(&self.catalog, name, OnFault::Refuse);
+        // Loading hides a problem's files, so it comes before anything of the program's runs.
+        let given = subject.problem.as_deref().map(load).transpose()?;
+        let mut candidates = if given.is_some() { Vec::new() } else { self.catalog.candidates() };
+        candidates.iter_mut().for_each(|problem| overrides.apply(problem));
+        let named = || named_in_any(&candidates, &subject.paths()).map(|named| named.problem);
+        *known = given.as_ref().or_else(named).map(|problem| problem.name.clone());
+
+        self.warn_if_unconfined(running)?;
+        progress.begin(&format!("Preparing {program}"), None);
+        let runnable = match self.toolchain.prepare(&target, &options)? {
+            Prepared::Ready(runnable) => runnable,
+            Prepared::MissingCompiler(refusal) => return Err(refusal.into()),
+            Prepared::CompileError { language, output } => {
+                return Ok(Err(Box::new(RunReport::compile_error(&program, language, output))));
+            }
+        };
+        if options.sanitize && runnable.language().is_none() {
+            output::warn("--sanitize has no effect here: it applies to C and C++ source files");
+        }
+        let (problem, chosen_because) = match given {
+            Some(problem) => (problem, None),
+            None => {
+                progress.begin("Working out the problem", None);
+                let Detected { problem, because } = self.choose(subject, &candidates, &runnable)?;
+                *known = Some(problem.name.clone());
+                (load(problem.name.as_ref())?, Some(because))
+            }
+        };
+        Ok(Ok(Entry { problem, chosen_because, runnable, program }))
     }
 
     /// Warns when `--isolation auto` found nothing stronger than `none`.
@@ -94,32 +111,12 @@ impl Session {
         Ok(())
     }
 
-    /// The problem that the user named, or else all of them.
-    fn load_candidates(
+    fn choose<'a>(
         &self,
         subject: &Subject,
-        overrides: &Overrides,
-    ) -> Result<Vec<Problem>, Error> {
-        let mut problems = match &subject.problem {
-            Some(name) => vec![self.catalog.load(name, OnFault::Refuse)?],
-            None => self.catalog.load_all(OnFault::Refuse)?,
-        };
-        problems.iter_mut().for_each(|problem| overrides.apply(problem));
-        Ok(problems)
-    }
-
-    /// Which of `problems` to judge, and why if the user did not say.
-    fn choose(
-        &self,
-        subject: &Subject,
-        problems: &[Problem],
+        problems: &'a [Problem],
         runnable: &Runnable,
-        progress: &dyn Progress,
-    ) -> Result<(usize, Option<String>), Error> {
-        if subject.problem.is_some() {
-            return Ok((0, None));
-        }
-        progress.begin("Working out the problem", None);
+    ) -> Result<Detected<'a>, Error> {
         let paths = subject.paths();
         // The working folder is part of a relative path, but the weakest evidence of all.
         let by_folder = || {
@@ -128,10 +125,6 @@ impl Session {
             named_in(problems, Path::new(folder.file_name().filter(|_| inside)?))
         };
         let found = detect(&self.sandbox, problems, runnable, &paths)?.or_else(by_folder);
-        let found = found.and_then(|Detected { problem, because }| {
-            let index = problems.iter().position(|other| other.name == problem.name)?;
-            Some((index, Some(because)))
-        });
         found.ok_or_else(|| unclear(&subject.name(), problems).into())
     }
 }

@@ -1,17 +1,108 @@
 //! The comparison rules, the first mismatch and a bounded diff, all streaming.
 
-use crate::model::{Comparison, Data, Diff, Fault, Mismatch, Ruling};
+mod place;
+mod rows;
+mod scan;
+mod spacing;
+mod surplus;
+mod table;
+#[cfg(test)]
+mod tests;
 
-/// AC, WA or PE, with the first mismatch.
+use std::io;
+
+use place::Place;
+use scan::{At, Parting, first_parting};
+pub use surplus::{stray_text, surrounding_text};
+
+use crate::files::text::lacks_final_newline;
+use crate::model::{Comparison, Data, Diff, Fault, Mismatch, Ruling, Step, Verdict};
+
+const STEP: &str = "compare the output with the answer";
+
+/// AC, WA or PE, with the first mismatch. The message says what differs, but not where.
 pub fn compare(rule: Comparison, answer: &Data, output: &Data) -> Result<Ruling, Fault> {
-    todo!()
+    Ok(match Difference::find(rule, answer, output).step(STEP)? {
+        None => Ruling::of(Verdict::Accepted),
+        Some(difference) => Ruling {
+            message: Some(difference.message()),
+            mismatch: Some(difference.mismatch()),
+            ..Ruling::of(difference.verdict)
+        },
+    })
 }
 
+/// The lines around `mismatch`, if it is the first that `rule` finds. A checker's may not be.
 pub fn diff(
     rule: Comparison,
     answer: &Data,
     output: &Data,
     mismatch: &Mismatch,
-) -> Result<Diff, Fault> {
-    todo!()
+) -> Result<Option<Diff>, Fault> {
+    let Some(difference) = Difference::find(rule, answer, output).step(STEP)? else {
+        return Ok(None);
+    };
+    let own = difference.mismatch();
+    let same_place = (own.line, own.token) == (mismatch.line, mismatch.token);
+    let same_text = (&own.expected, &own.got) == (&mismatch.expected, &mismatch.got);
+    if !same_place && !same_text {
+        return Ok(None);
+    }
+    let Difference { expected, got, .. } = &difference;
+    Ok(Some(match expected.at {
+        At::Byte => spacing::diff(expected, got),
+        _ => table::diff((answer, expected), (output, got)).step(STEP)?,
+    }))
+}
+
+struct Difference {
+    verdict: Verdict,
+    expected: Place,
+    got: Place,
+}
+
+impl Difference {
+    fn find(rule: Comparison, answer: &Data, output: &Data) -> io::Result<Option<Self>> {
+        let Some(strictest) = first_parting(rule, answer, output)? else { return Ok(None) };
+        // A wrong token or line says more than any spacing that comes before it.
+        let parting = match strictest.answer.at {
+            At::Byte => first_parting(Comparison::Lines, answer, output)?.unwrap_or(strictest),
+            _ => strictest,
+        };
+        let Parting { answer: left, output: right } = parting;
+        let tokens_agree = match (left.at, right.at) {
+            (At::Byte, _) => true,
+            (At::LineEnd, _) | (_, At::LineEnd) => {
+                first_parting(Comparison::Tokens, answer, output)?.is_none()
+            }
+            _ => false,
+        };
+        let (expected, got) = (Place::of(answer, left)?, Place::of(output, right)?);
+        // Reading a saved answer adds the final newline that its file may lack.
+        if let (Data::Saved(path), At::Byte, b"\n", b"") =
+            (answer, left.at, &expected.after[..], &got.after[..])
+            && lacks_final_newline(path)?
+        {
+            return Ok(None);
+        }
+        let verdict = if tokens_agree { Verdict::PresentationError } else { Verdict::WrongAnswer };
+        Ok(Some(Self { verdict, expected, got }))
+    }
+
+    fn mismatch(&self) -> Mismatch {
+        let Self { expected, got, .. } = self;
+        let (line, token) = (expected.line, expected.token);
+        Mismatch { line, token, expected: expected.text(), got: got.text() }
+    }
+
+    fn message(&self) -> String {
+        let words = |place: &Place| match place.at {
+            At::Token => place.text(),
+            At::Byte => spacing::words(place),
+            At::LineEnd => "the end of the line".into(),
+            At::End { .. } if (place.line, place.token) == (1, 1) => "no output".into(),
+            At::End { .. } => "the end of the output".into(),
+        };
+        format!("expected {}, got {}", words(&self.expected), words(&self.got))
+    }
 }

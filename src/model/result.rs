@@ -100,16 +100,18 @@ impl CaseResult {
         }
     }
 
-    /// The explanation's sentences, its drawing as one entry, and the hints.
+    /// The explanation, and then the hints.
     pub fn notes(&self) -> Vec<String> {
-        let Some(evidence) = &self.evidence else { return Vec::new() };
-        let mut notes = Vec::new();
-        if let Some(Explanation { sentences, drawing }) = &evidence.explanation {
-            notes.extend_from_slice(sentences);
-            notes.extend((!drawing.is_empty()).then(|| drawing.join("\n")));
-        }
-        notes.extend_from_slice(&evidence.hints);
-        notes
+        let hints = self.evidence.iter().flat_map(|evidence| evidence.hints.iter().cloned());
+        self.explanation_notes().into_iter().chain(hints).collect()
+    }
+
+    /// The explanation's sentences, and its drawing as one entry.
+    pub fn explanation_notes(&self) -> Vec<String> {
+        let explanation = self.evidence.as_ref().and_then(|evidence| evidence.explanation.as_ref());
+        let Some(Explanation { sentences, drawing, .. }) = explanation else { return Vec::new() };
+        let drawing = (!drawing.is_empty()).then(|| drawing.join("\n"));
+        sentences.iter().cloned().chain(drawing).collect()
     }
 }
 
@@ -135,6 +137,15 @@ impl RunReport {
             cases,
             smallest_failure: None,
             notes: Vec::new(),
+        }
+    }
+
+    /// Adds what the terminal says of the smallest failure to the notes.
+    pub fn note_smallest_failure(&mut self) {
+        for note in self.smallest_failure.iter().flat_map(|smallest| smallest.result.notes()) {
+            if !self.notes.contains(&note) {
+                self.notes.push(note);
+            }
         }
     }
 

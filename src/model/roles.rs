@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Case, Conversation, Data, Explainer, Fault, Generator, Job, Mismatch, Program, Prover,
-    Shrinker, Verdict,
+    Case, Data, Execution, Explainer, Fault, Generator, Job, Mismatch, Program, Prover, Shrinker,
+    Verdict,
 };
 
 #[derive(Clone, Default)]
@@ -51,15 +51,10 @@ pub trait Interactor: Send + Sync {
     fn opposite(&self, case: &Case, answer: &Data) -> Result<(Program, Job), Fault>;
 
     /// What the interactor made of the conversation, once it has ended by itself or at a limit.
-    fn rule(
-        &self,
-        case: &Case,
-        answer: &Data,
-        conversation: &Conversation,
-    ) -> Result<Ruling, Fault>;
+    fn rule(&self, case: &Case, answer: &Data, interactor: &Execution) -> Result<Ruling, Fault>;
 }
 
-/// A decision on an output: AC, WA or PE.
+/// A decision on an output: AC, WA or PE, or JE from a checker that broke.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ruling {
     pub verdict: Verdict,

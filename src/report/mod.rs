@@ -3,6 +3,8 @@
 pub mod grading;
 pub mod json;
 pub mod junit;
+pub mod layout;
+pub mod problems;
 pub mod style;
 pub mod terminal;
 pub mod verify;

@@ -1,0 +1,99 @@
+//! Writes the shell command that repeats a run under the same rules.
+
+use std::ffi::{OsStr, OsString};
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use super::options::{Overrides, Running, Shared, Subject};
+use crate::model::{ByteSize, FileIo, printable, show_decimal};
+use crate::toolchain::Target;
+
+/// The options that bear on a verdict.
+pub struct Repeat<'a> {
+    pub shared: &'a Shared,
+    pub subject: &'a Subject,
+    pub running: &'a Running,
+    pub overrides: &'a Overrides,
+}
+
+impl Repeat<'_> {
+    /// Such as `judge run ./a.out -p knight --case large-03`, where `flags` is the last pair.
+    pub fn line(&self, command: &str, problem: &str, flags: &[(&str, &str)]) -> String {
+        let mut words = vec![own_name(), command.into()];
+        let target = self.subject.target().ok();
+        if let Some(Target::Path(program)) = &target {
+            let like_a_flag = program.as_os_str().as_encoded_bytes().starts_with(b"-");
+            words.push(Path::new(if like_a_flag { "." } else { "" }).join(program).into());
+        }
+        push(&mut words, "-p", self.subject.problem.as_deref().unwrap_or(problem.as_ref()));
+        flags.iter().for_each(|(flag, value)| push(&mut words, flag, value));
+        self.push_rules(&mut words);
+        if let Some(Target::Command(command)) = target {
+            words.push("--".into());
+            words.extend(command);
+        }
+        words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn push_rules(&self, words: &mut Vec<OsString>) {
+        let Overrides { time_limit, memory_limit, output_limit, compare, file_io } = self.overrides;
+        let rules = [
+            ("--time-limit", time_limit.map(|time| show_decimal(time.as_secs_f64(), 6) + "s")),
+            ("--memory-limit", memory_limit.map(exact_size)),
+            ("--output-limit", output_limit.map(exact_size)),
+            (
+                "--compare",
+                compare.and_then(|rule| Some(rule.to_possible_value()?.get_name().into())),
+            ),
+            ("--file-io", file_io.as_ref().map(file_names)),
+            ("--isolation", self.running.isolation().map(|tier| tier.to_string())),
+        ];
+        for (flag, value) in rules {
+            value.into_iter().for_each(|value| push(words, flag, value));
+        }
+        words.extend(self.running.sanitize.then(|| "--sanitize".into()));
+        self.running.allow_read.iter().for_each(|path| push(words, "--allow-read", path));
+        self.shared.config.iter().for_each(|path| push(words, "--config", path));
+    }
+}
+
+/// A relative path such as `target/release/judge` is kept, since that one is not on `PATH`.
+fn own_name() -> OsString {
+    let typed = std::env::args_os().next();
+    typed.filter(|typed| Path::new(typed).is_relative()).unwrap_or_else(|| "judge".into())
+}
+
+fn push(words: &mut Vec<OsString>, flag: &str, value: impl AsRef<OsStr>) {
+    let value = value.as_ref();
+    if value.as_encoded_bytes().starts_with(b"-") {
+        words.push([flag.as_ref(), value].join(OsStr::new("=")));
+    } else {
+        words.extend([flag.into(), value.into()]);
+    }
+}
+
+fn exact_size(size: ByteSize) -> String {
+    let units = [(1 << 20, "MiB"), (1 << 10, "KiB")];
+    let whole = units.into_iter().find(|&(unit, _)| size.bytes().is_multiple_of(unit));
+    let (unit, name) = whole.unwrap_or((1, "B"));
+    format!("{}{name}", size.bytes() / unit)
+}
+
+fn file_names(FileIo { input, output }: &FileIo) -> String {
+    let [input, output] = [input, output].map(|name| name.as_deref().unwrap_or_default());
+    match input.strip_suffix(".in") {
+        Some(stem) if output.strip_suffix(".out") == Some(stem) => stem.into(),
+        _ => format!("{input},{output}"),
+    }
+}
+
+/// One word for a shell, and printable too.
+fn quoted(word: &OsStr) -> String {
+    let bytes = word.as_encoded_bytes();
+    let text = printable(bytes);
+    if text.as_bytes() != bytes {
+        return format!("$'{}'", bytes.escape_ascii());
+    }
+    shlex::try_quote(&text).map_or_else(|_| text.clone(), Into::into)
+}

@@ -1,0 +1,196 @@
+//! The one function that decides a verdict. It only looks at what it is given.
+
+use crate::model::{
+    ByteSize, Ending, Exceeded, Execution, Fault, MAX_TASKS, Ruling, RunLimits, Verdict, show_time,
+    signal_name,
+};
+use crate::toolchain::Diagnosis;
+
+/// What is known of a run before its output is read.
+#[derive(Clone, Copy)]
+pub struct Facts<'a> {
+    pub execution: &'a Execution,
+    pub limits: &'a RunLimits,
+    /// Of stdout, or of the file that stands in for it if that is larger.
+    pub output_size: ByteSize,
+    /// An interactor had already ended, so the run's own end may be a mere consequence.
+    pub abandoned: bool,
+}
+
+pub struct Decision {
+    pub ruling: Ruling,
+    pub hint: Option<String>,
+}
+
+/// The limit that the program was stopped for; otherwise the first that applies of OLE, MLE, TLE,
+/// RE and what `check` makes of the output. An interactor's rejection comes first if it came first.
+pub fn decide(
+    facts: Facts,
+    diagnose: impl FnOnce() -> Option<Diagnosis>,
+    check: impl FnOnce() -> Result<Ruling, Fault>,
+) -> Result<Decision, Fault> {
+    let failure = exceeded(facts).map(|limit| past(limit, facts));
+    let decision = match failure.or_else(|| crash(facts.execution.ending, diagnose)) {
+        Some(failure) if !facts.abandoned => failure,
+        failure => {
+            let ruling = check()?;
+            let accepted = ruling.verdict == Verdict::Accepted;
+            failure.filter(|_| accepted).unwrap_or(Decision { ruling, hint: None })
+        }
+    };
+    if facts.execution.disk_full && decision.ruling.verdict.is_rejection() {
+        let cause = std::io::Error::from_raw_os_error(libc::ENOSPC);
+        return Err(Fault::new("give the program room to write", cause));
+    }
+    Ok(decision)
+}
+
+fn exceeded(Facts { execution, limits, output_size, .. }: Facts) -> Option<Exceeded> {
+    match execution.ending {
+        Ending::Stopped(limit) => Some(limit),
+        Ending::Signalled(libc::SIGXFSZ) => Some(Exceeded::Output),
+        _ if output_size > limits.output => Some(Exceeded::Output),
+        _ if execution.memory > limits.memory => Some(Exceeded::Memory),
+        _ if execution.cpu > limits.cpu => Some(Exceeded::Cpu),
+        _ if execution.wall > limits.wall() => Some(Exceeded::Wall),
+        _ => None,
+    }
+}
+
+fn past(limit: Exceeded, Facts { execution, limits, output_size, .. }: Facts) -> Decision {
+    let RunLimits { cpu, memory, output } = *limits;
+    let (verdict, message) = match limit {
+        Exceeded::Cpu => {
+            (Verdict::TimeLimit, format!("used more than {} of CPU time", show_time(cpu)))
+        }
+        Exceeded::Wall => {
+            let (wall, used) = (show_time(limits.wall()), show_time(execution.cpu));
+            let message = format!("passed the wall-time limit of {wall} while asleep or blocked");
+            (Verdict::TimeLimit, format!("{message}; it used {used} of CPU time"))
+        }
+        Exceeded::Memory => (Verdict::MemoryLimit, format!("used more than {memory} of memory")),
+        Exceeded::Stack => {
+            (Verdict::MemoryLimit, format!("the stack outgrew the memory limit of {memory}"))
+        }
+        Exceeded::Output if output_size > output => {
+            (Verdict::OutputLimit, format!("printed more than {output}"))
+        }
+        Exceeded::Output => {
+            (Verdict::OutputLimit, format!("what it wrote outgrew the output limit of {output}"))
+        }
+        Exceeded::Scratch => {
+            (Verdict::OutputLimit, "wrote too much, or too many files, in its folder".into())
+        }
+        Exceeded::Tasks => {
+            (Verdict::RuntimeError, format!("held more than {MAX_TASKS} processes and threads"))
+        }
+    };
+    let stack = limit == Exceeded::Stack || (limit == Exceeded::Memory && execution.stack_heavy);
+    let hint = "The stack ran out: look for recursion that never ends or goes too deep, \
+                or for a huge local array.";
+    failure(verdict, message, stack.then(|| hint.into()))
+}
+
+fn crash(ending: Ending, diagnose: impl FnOnce() -> Option<Diagnosis>) -> Option<Decision> {
+    let message = match ending {
+        Ending::Exited(0) | Ending::Dismissed | Ending::Stopped(_) => return None,
+        Ending::Exited(code) => format!("exited with code {code}"),
+        Ending::Signalled(signal) => match signal_name(signal) {
+            Some((name, words)) => format!("{words} ({name}, signal {signal})"),
+            None => format!("ended by signal {signal}"),
+        },
+    };
+    Some(match diagnose() {
+        Some(Diagnosis { verdict, message, hint }) => failure(verdict, message, hint),
+        None => failure(Verdict::RuntimeError, message, None),
+    })
+}
+
+fn failure(verdict: Verdict, message: String, hint: Option<String>) -> Decision {
+    Decision { ruling: Ruling { message: Some(message), ..Ruling::of(verdict) }, hint }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::model::Verdict::*;
+
+    const LIMITS: RunLimits = RunLimits {
+        cpu: Duration::from_secs(1),
+        memory: ByteSize::mib(128),
+        output: ByteSize::new(100),
+    };
+
+    /// A run that used exactly what it may.
+    fn at_the_limits() -> Execution {
+        Execution {
+            ending: Ending::Exited(0),
+            cpu: LIMITS.cpu,
+            wall: LIMITS.wall(),
+            memory: LIMITS.memory,
+            stack_heavy: false,
+            stdout: Default::default(),
+            stdout_size: LIMITS.output,
+            stderr: Vec::new(),
+            collected: Vec::new(),
+            disk_full: false,
+        }
+    }
+
+    fn verdict(execution: &Execution, abandoned: bool, of_output: Verdict) -> Verdict {
+        let output_size = execution.stdout_size;
+        let facts = Facts { execution, limits: &LIMITS, output_size, abandoned };
+        let decision = decide(facts, || None, || Ok(Ruling::of(of_output)));
+        decision.map_or(JudgeError, |decision| decision.ruling.verdict)
+    }
+
+    #[test]
+    fn each_fault_outranks_those_before_it() {
+        let mut run = at_the_limits();
+        assert_eq!(verdict(&run, false, Accepted), Accepted);
+        assert_eq!(verdict(&run, false, WrongAnswer), WrongAnswer);
+        run.ending = Ending::Exited(1);
+        assert_eq!(verdict(&run, false, WrongAnswer), RuntimeError);
+        run.cpu += Duration::from_nanos(1);
+        assert_eq!(verdict(&run, false, WrongAnswer), TimeLimit);
+        run.memory = ByteSize::new(LIMITS.memory.bytes() + 1);
+        assert_eq!(verdict(&run, false, WrongAnswer), MemoryLimit);
+        run.stdout_size = ByteSize::new(101);
+        assert_eq!(verdict(&run, false, WrongAnswer), OutputLimit);
+        run.ending = Ending::Stopped(Exceeded::Cpu);
+        assert_eq!(verdict(&run, false, WrongAnswer), TimeLimit);
+    }
+
+    #[test]
+    fn every_way_to_end_has_its_verdict() {
+        for (ending, expected) in [
+            (Ending::Stopped(Exceeded::Wall), TimeLimit),
+            (Ending::Stopped(Exceeded::Stack), MemoryLimit),
+            (Ending::Stopped(Exceeded::Scratch), OutputLimit),
+            (Ending::Stopped(Exceeded::Tasks), RuntimeError),
+            (Ending::Signalled(libc::SIGXFSZ), OutputLimit),
+            (Ending::Signalled(libc::SIGXCPU), RuntimeError),
+            (Ending::Signalled(libc::SIGKILL), RuntimeError),
+        ] {
+            let run = Execution { ending, ..at_the_limits() };
+            assert_eq!(verdict(&run, false, Accepted), expected, "{ending:?}");
+        }
+    }
+
+    #[test]
+    fn a_failure_on_a_full_disk_is_not_the_programs() {
+        let run = Execution { disk_full: true, ..at_the_limits() };
+        assert_eq!(verdict(&run, false, WrongAnswer), JudgeError);
+        assert_eq!(verdict(&run, false, Accepted), Accepted);
+    }
+
+    #[test]
+    fn an_interactor_that_rejects_first_wins_over_a_crash() {
+        let run = Execution { ending: Ending::Exited(1), ..at_the_limits() };
+        assert_eq!(verdict(&run, true, WrongAnswer), WrongAnswer);
+        assert_eq!(verdict(&run, true, JudgeError), JudgeError);
+        assert_eq!(verdict(&run, true, Accepted), RuntimeError);
+    }
+}

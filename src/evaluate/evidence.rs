@@ -1,0 +1,145 @@
+//! Gathers what a reader needs to see of a failure. Nothing here can change a verdict.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::io;
+
+use crate::compare;
+use crate::files::data;
+use crate::model::{
+    Case, Comparison, Data, ELLIPSIS, Evidence, Problem, Ruling, Side, Verdict, clip,
+    printable_lines,
+};
+
+/// Explainers and hints take whole texts, so larger ones get neither.
+const LARGEST_EXPLAINED: usize = 4 << 20;
+const EXCERPT_BYTES: usize = 4 << 10;
+const EXCERPT_LINES: usize = 4;
+const EXCERPT_WIDTH: usize = 66;
+const STDERR_LINES: (usize, usize) = (4, 4);
+const STDERR_WIDTH: usize = 200;
+const CONVERSATION_LINES: usize = 8;
+
+/// The input, and a digest of any output that was judged.
+pub fn brief(case: &Case, verdict: Verdict, output: &Data) -> Evidence {
+    let ended_by_itself = !matches!(verdict, Verdict::TimeLimit | Verdict::OutputLimit);
+    Evidence {
+        input: excerpt(&case.input),
+        output_digest: if ended_by_itself { digest(output).unwrap_or(0) } else { 0 },
+        ..Evidence::default()
+    }
+}
+
+/// Adds the diff, the explanation and the hints that follow from the output.
+pub fn deepen(
+    evidence: &mut Evidence,
+    problem: &Problem,
+    case: &Case,
+    ruling: &Ruling,
+    (answer, output): (&Data, &Data),
+) {
+    let rule = match problem.roles.checker {
+        Some(_) => Comparison::Tokens,
+        None => problem.comparison,
+    };
+    let diff = |mismatch| compare::diff(rule, answer, output, mismatch).ok().flatten();
+    evidence.diff = ruling.mismatch.as_ref().and_then(diff);
+    if evidence.diff.is_none() {
+        evidence.output = excerpt(output);
+    }
+    let Some(answer) = whole(answer) else { return };
+    match ruling.verdict {
+        Verdict::WrongAnswer => {
+            let Some(output) = whole(output) else { return };
+            if let Some(text) = compare::surrounding_text(&answer, &output) {
+                evidence.hints.push(format!(
+                    "The right answer is there, but with other text around it, such as `{text}`. \
+                     Print no prompts, and send debug output to stderr."
+                ));
+            } else if let Some(explainer) = &problem.roles.explainer
+                && let Some(input) = whole(&case.input)
+            {
+                evidence.explanation = explainer.explain(&input, &answer, &output);
+            }
+        }
+        Verdict::OutputLimit => {
+            let start = data::head(output, EXCERPT_BYTES).unwrap_or_default();
+            evidence.hints.extend(compare::stray_text(&answer, &start).map(|text| {
+                format!(
+                    "The answer has only numbers, but the output has text such as `{text}`. \
+                     Send debug output to stderr, which has no limit."
+                )
+            }));
+        }
+        Verdict::RuntimeError if printed_the_answer(problem, answer, output) => {
+            evidence.hints.push(
+                "The output is right, but a program must also end normally, with exit code 0."
+                    .into(),
+            );
+        }
+        _ => {}
+    }
+}
+
+fn printed_the_answer(problem: &Problem, answer: Vec<u8>, output: &Data) -> bool {
+    !answer.is_empty()
+        && compare::compare(problem.comparison, &answer.into(), output)
+            .is_ok_and(|ruling| ruling.verdict == Verdict::Accepted)
+}
+
+fn whole(text: &Data) -> Option<Vec<u8>> {
+    let small = data::size(text).ok()?.bytes() <= LARGEST_EXPLAINED as u64;
+    small.then(|| data::head(text, 2 * LARGEST_EXPLAINED).ok())?
+}
+
+fn digest(output: &Data) -> io::Result<u64> {
+    let mut reader = data::open(output)?;
+    let mut hasher = DefaultHasher::new();
+    loop {
+        let bytes = reader.fill_buf()?;
+        if bytes.is_empty() {
+            return Ok(hasher.finish());
+        }
+        hasher.write(bytes);
+        let count = bytes.len();
+        reader.consume(count);
+    }
+}
+
+/// The first few lines.
+fn excerpt(text: &Data) -> String {
+    let start = data::head(text, EXCERPT_BYTES).unwrap_or_default();
+    let mut lines = start.trim_ascii_end().split(|&byte| byte == b'\n');
+    let mut shown: Vec<String> =
+        lines.by_ref().take(EXCERPT_LINES).map(|line| short(line, EXCERPT_WIDTH)).collect();
+    if lines.next().is_some() || start.len() == EXCERPT_BYTES {
+        shown.push(ELLIPSIS.into());
+    }
+    shown.join("\n")
+}
+
+/// The first and the last lines: sanitizers lead with the cause, and tracebacks end with it.
+pub fn stderr(bytes: &[u8]) -> String {
+    let (first, last) = STDERR_LINES;
+    let lines = bytes.split(|&byte| byte == b'\n').filter(|line| !line.trim_ascii().is_empty());
+    let mut lines: Vec<&[u8]> = lines.collect();
+    if lines.len() > first + last + 1 {
+        lines.splice(first..lines.len() - last, [ELLIPSIS.as_bytes()]);
+    }
+    lines.into_iter().map(|line| short(line, STDERR_WIDTH)).collect::<Vec<_>>().join("\n")
+}
+
+/// The last lines that were said, each with who said it.
+pub fn conversation(words: &[(Side, Vec<u8>)]) -> Vec<(Side, String)> {
+    let mut lines = Vec::new();
+    for turn in words.chunk_by(|one, next| one.0 == next.0) {
+        let said: Vec<u8> = turn.iter().flat_map(|(_, bytes)| bytes).copied().collect();
+        let said = said.strip_suffix(b"\n").unwrap_or(&said).split(|&byte| byte == b'\n');
+        lines.extend(said.map(|line| (turn[0].0, short(line, EXCERPT_WIDTH))));
+    }
+    lines.split_off(lines.len().saturating_sub(CONVERSATION_LINES))
+}
+
+fn short(line: &[u8], width: usize) -> String {
+    // No character takes more than four bytes, so this is still too wide if the line was.
+    clip(&printable_lines(&line[..line.len().min(4 * width + 4)]), width)
+}

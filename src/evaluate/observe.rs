@@ -1,0 +1,97 @@
+//! Runs a program on a case, alone or opposite an interactor.
+
+use std::cell::OnceCell;
+
+use super::{Attempt, answer};
+use crate::files::data;
+use crate::model::{
+    ByteSize, Case, Conversation, Data, Ending, Execution, Fault, FileIo, Interactor, Job, Ruling,
+    RunLimits, Side, Step, Verdict,
+};
+
+/// A run that has no verdict yet.
+pub struct Observation {
+    pub execution: Execution,
+    pub limits: RunLimits,
+    /// The output file if the program wrote it, else stdout.
+    pub output: Data,
+    pub(super) output_size: ByteSize,
+    pub(super) talk: Option<Talk>,
+}
+
+/// The interactor's side of a run.
+pub(super) struct Talk {
+    pub ruling: Result<Ruling, Fault>,
+    pub interactor_left_first: bool,
+    pub ending_words: Vec<(Side, Vec<u8>)>,
+}
+
+impl Attempt<'_> {
+    pub fn observe(
+        &self,
+        case: &Case,
+        limits: RunLimits,
+        file_io: Option<&FileIo>,
+    ) -> Result<Observation, Fault> {
+        let mut job = Job::new(limits);
+        job.args.extend(case.args.iter().map(Into::into));
+        job.files.clone_from(&case.files);
+        if let Some(interactor) = &self.problem.roles.interactor {
+            return self.converse(case, &job, interactor.as_ref());
+        }
+        job.stdin = case.input.clone();
+        if let Some(FileIo { input, output }) = file_io {
+            job.files.extend(input.iter().map(|name| (name.into(), case.input.clone())));
+            job.collect.extend(output.iter().map(Into::into));
+        }
+        let solve_meanwhile = || {
+            if self.problem.roles.reference.as_ref().is_some_and(|reference| reference.is_light()) {
+                // A failure comes up again when the answer is needed.
+                let _ = answer(self.problem, case);
+            }
+        };
+        let program = self.runnable.program(&limits);
+        let execution = self.sandbox.run_beside(&program, &job, solve_meanwhile)?;
+        let (output, output_size) = match execution.collected.first() {
+            Some(Some(file)) => {
+                let size = data::size(file).step("read the program's output file")?;
+                (file.clone(), size.max(execution.stdout_size))
+            }
+            _ => (execution.stdout.clone(), execution.stdout_size),
+        };
+        Ok(Observation { execution, limits, output, output_size, talk: None })
+    }
+
+    fn converse(
+        &self,
+        case: &Case,
+        job: &Job,
+        interactor: &dyn Interactor,
+    ) -> Result<Observation, Fault> {
+        let answer = answer(self.problem, case)?;
+        let (opposite, opposite_job) = interactor.opposite(case, &answer)?;
+        let rule = |ended: &Execution| interactor.rule(case, &answer, ended);
+        let early_ruling = OnceCell::new();
+        let hopeless = |ended: &Execution| {
+            let ruling = early_ruling.get_or_init(|| rule(ended));
+            !ruling.as_ref().is_ok_and(|ruling| ruling.verdict == Verdict::Accepted)
+        };
+        let program = self.runnable.program(&job.limits);
+        let Conversation { submission, interactor, first_to_end, ending_words } =
+            self.sandbox.converse((&program, job), (&opposite, &opposite_job), hopeless)?;
+        let talk = Talk {
+            ruling: early_ruling.into_inner().unwrap_or_else(|| rule(&interactor)),
+            // A broken pipe shows that the interactor had stopped listening, whoever was seen to end first.
+            interactor_left_first: first_to_end == Side::Interactor
+                || submission.ending == Ending::Signalled(libc::SIGPIPE),
+            ending_words,
+        };
+        Ok(Observation {
+            output: Data::default(),
+            output_size: submission.stdout_size,
+            execution: submission,
+            limits: job.limits,
+            talk: Some(talk),
+        })
+    }
+}

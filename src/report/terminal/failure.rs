@@ -1,0 +1,72 @@
+//! One failing case: the input, the place, the diff, the explanation and stderr.
+
+use super::diff;
+use crate::model::{CaseResult, Evidence, Side, Verdict, clip};
+use crate::report::layout::{Page, WIDTH, width_of};
+use crate::report::style::{FAINT, PLAIN, STRONG, of_verdict, paint};
+
+const MESSAGE_LINES: usize = 6;
+
+/// How much of the evidence to show, least first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Diff,
+    NoDrawing,
+    Everything,
+}
+
+pub fn show(page: &mut Page, title: &str, case: &CaseResult, depth: Depth) {
+    let title = paint(of_verdict(case.verdict), title);
+    let lead = format!("{title}: ");
+    match case.message.as_deref().map(abridged) {
+        Some(message) if width_of(&lead) + width_of(&message) <= WIDTH => {
+            page.prose(&lead, STRONG, &message);
+        }
+        Some(message) => {
+            page.line(lead.trim_end());
+            page.prose("  ", STRONG, &message);
+        }
+        None => page.line(title),
+    }
+    if let Some(message) = &case.judge_message {
+        page.prose(&label("checker"), PLAIN, &abridged(message));
+    }
+    if let Some(evidence) = &case.evidence {
+        show_evidence(page, case.verdict, evidence, depth);
+    }
+}
+
+fn show_evidence(page: &mut Page, verdict: Verdict, evidence: &Evidence, depth: Depth) {
+    page.verbatim(
+        &label("input"),
+        if evidence.input.is_empty() { "(empty)" } else { &evidence.input },
+    );
+    match &evidence.diff {
+        Some(lines) => diff::show(page, lines),
+        None => page.verbatim(&label("output"), &evidence.output),
+    }
+    for (side, line) in &evidence.conversation {
+        let speaker = if *side == Side::Submission { "program" } else { "judge" };
+        page.verbatim(&label(speaker), if line.is_empty() { " " } else { line });
+    }
+    if let Some(explanation) = evidence.explanation.as_ref().filter(|_| depth > Depth::Diff) {
+        explanation.sentences.iter().for_each(|sentence| page.prose("  ", PLAIN, sentence));
+        if depth == Depth::Everything {
+            page.verbatim("    ", &explanation.drawing.join("\n"));
+        }
+    }
+    if depth == Depth::Everything || (depth == Depth::NoDrawing && verdict != Verdict::WrongAnswer)
+    {
+        page.verbatim(&label("stderr"), &evidence.stderr);
+    }
+}
+
+fn label(text: &str) -> String {
+    format!("  {} ", paint(FAINT, format!("{text:8}")))
+}
+
+/// A checker may say any amount.
+fn abridged(message: &str) -> String {
+    let lines: Vec<&str> = message.trim().lines().take(MESSAGE_LINES).collect();
+    clip(&lines.join("\n"), MESSAGE_LINES * WIDTH)
+}

@@ -1,0 +1,159 @@
+//! One run, for a person at a terminal: what ran, how each group did, what is wrong, and the verdict.
+
+mod diff;
+mod failure;
+mod tally;
+
+use failure::Depth;
+
+use super::layout::Page;
+use super::style::{FAINT, PLAIN, STRONG, WARN, of_verdict, paint};
+use crate::model::{
+    CaseResult, RunReport, SmallestFailure, Verdict, clip, counted, deciding_case, printable,
+    show_decimal, show_time,
+};
+
+/// A report that would be taller than this gives up its least useful parts.
+const SCREEN_HEIGHT: usize = 40;
+const COMPILER_LINES: usize = 30;
+
+/// `repeat` is the command that repeats the first failure.
+pub fn run(report: &RunReport, repeat: Option<&str>) -> String {
+    let mut fullest = page(report, repeat, tally::summary, Depth::Everything);
+    for depth in [Depth::NoDrawing, Depth::Diff] {
+        if fullest.height() > SCREEN_HEIGHT {
+            fullest = page(report, repeat, tally::summary, depth);
+        }
+    }
+    fullest.finish()
+}
+
+/// As [`run`], with a line for every case and nothing left out.
+pub fn run_listing_cases(report: &RunReport, repeat: Option<&str>) -> String {
+    page(report, repeat, tally::every_case, Depth::Everything).finish()
+}
+
+/// `depth` is for the first failure where a smaller one follows, since that is easier to trace.
+fn page(
+    report: &RunReport,
+    repeat: Option<&str>,
+    tally: fn(&mut Page, &[CaseResult]),
+    depth: Depth,
+) -> Page {
+    let mut page = Page::default();
+    heading(&mut page, report);
+    page.gap();
+    // `stress` lists only failures, and `check` has no time or memory to show.
+    let complete = report.cases.len() as u64 >= report.cases_run;
+    if complete && report.cases.iter().any(|case| case.usage.is_some()) {
+        tally(&mut page, &report.cases);
+        page.gap();
+    }
+    if let Some(output) = &report.compile_output {
+        compiler_output(&mut page, output);
+    }
+    let first = deciding_case(&report.cases);
+    let smallest = report.smallest_failure.as_ref();
+    if let Some(first) = first {
+        failures(&mut page, first, smallest, depth);
+    }
+    let explained = first.into_iter().chain(smallest.map(|smallest| &smallest.result));
+    let explained: Vec<String> = explained.flat_map(CaseResult::explanation_notes).collect();
+    let label =
+        if report.verdict == Verdict::JudgeError && first.is_none() { "error:" } else { "note:" };
+    for note in report.notes.iter().filter(|note| !explained.contains(note)) {
+        page.prose(&format!("{} ", paint(WARN, label)), PLAIN, note);
+    }
+    page.gap();
+    conclusion(&mut page, report, complete);
+    if let Some(repeat) = repeat {
+        page.line(format!("{} {repeat}", paint(FAINT, "Repeat:")));
+    }
+    page
+}
+
+fn heading(page: &mut Page, report: &RunReport) {
+    let language = report.language.as_ref().map(|language| format!(" ({language})"));
+    let problem = report.problem.as_ref().map(|problem| format!(" on {problem}"));
+    let (language, problem) = (language.unwrap_or_default(), problem.unwrap_or_default());
+    let because =
+        report.chosen_because.as_ref().map(|because| format!(", chosen because {because}"));
+    let program = clip(&report.program, 200);
+    page.prose("", STRONG, &format!("{program}{language}{problem}{}", because.unwrap_or_default()));
+    let isolation = report.isolation.map(|tier| format!("isolation: {tier}"));
+    let conditions: Vec<String> = limits(&report.cases).into_iter().chain(isolation).collect();
+    page.prose("", FAINT, &conditions.join("; "));
+}
+
+/// Those that applied, with a language's factor.
+fn limits(cases: &[CaseResult]) -> Option<String> {
+    fn range<T: Ord + Copy>(
+        values: impl Iterator<Item = T> + Clone,
+        show: impl Fn(T) -> String,
+    ) -> Option<String> {
+        let (least, most) = (values.clone().min()?, values.max()?);
+        Some(if least == most { show(least) } else { format!("{} to {}", show(least), show(most)) })
+    }
+    let limits = cases.iter().filter_map(|case| case.usage.map(|usage| usage.limits));
+    let time = range(limits.clone().map(|limits| limits.cpu), show_time)?;
+    let memory = range(limits.map(|limits| limits.memory), |size| size.to_string())?;
+    Some(format!("limits: {time}, {memory}"))
+}
+
+fn compiler_output(page: &mut Page, output: &str) {
+    let lines: Vec<String> = output.trim_end().lines().map(|line| clip(line, 240)).collect();
+    page.verbatim("", &lines[..lines.len().min(COMPILER_LINES)].join("\n"));
+    if lines.len() > COMPILER_LINES {
+        let more = counted(lines.len() - COMPILER_LINES, "more line");
+        page.line(paint(FAINT, format!("... and {more}, in --format json")));
+    }
+    page.gap();
+}
+
+fn failures(page: &mut Page, first: &CaseResult, smallest: Option<&SmallestFailure>, depth: Depth) {
+    let input = |case: &CaseResult| case.evidence.as_ref().map(|evidence| evidence.input.clone());
+    let smaller = smallest.filter(|smallest| {
+        input(first).is_none_or(|input| input.trim_end() != smallest.input.trim_end())
+    });
+    let title = format!("{} on {}", first.verdict, printable(first.id.as_bytes()));
+    failure::show(page, &title, first, if smaller.is_some() { depth } else { Depth::Everything });
+    match (smaller, smallest) {
+        (Some(SmallestFailure { result, cut_short, .. }), _) => {
+            page.gap();
+            let which = if *cut_short { "a smaller" } else { "the smallest failing" };
+            failure::show(
+                page,
+                &format!("{} on {which} input", result.verdict),
+                result,
+                Depth::Everything,
+            );
+        }
+        (None, Some(SmallestFailure { cut_short: false, .. })) => {
+            page.line("  This is the smallest failing input.");
+        }
+        _ => {}
+    }
+    page.gap();
+}
+
+fn conclusion(page: &mut Page, report: &RunReport, complete: bool) {
+    let count = |verdict| report.cases.iter().filter(|case| case.verdict == verdict).count();
+    let ran = report.cases.iter().any(|case| case.usage.is_some());
+    let mut parts = Vec::new();
+    if !complete {
+        parts.push(format!("{} tried", counted(report.cases_run as usize, "input")));
+    } else if ran {
+        let all = counted(report.cases.len(), "case");
+        parts.push(format!("{} of {all} passed", count(Verdict::Accepted)));
+    }
+    if count(Verdict::Skipped) > 0 {
+        parts.push(format!("{} skipped (--all runs them)", count(Verdict::Skipped)));
+    }
+    parts.extend(report.score.map(|score| format!("score {}", show_decimal(score, 2))));
+    let verdict = format!("{} ({})", report.verdict, report.verdict.words());
+    let verdict = paint(of_verdict(report.verdict), verdict);
+    page.line(if parts.is_empty() { verdict } else { format!("{verdict}: {}", parts.join(", ")) });
+    if report.verdict == Verdict::JudgeError {
+        page.line("The judge, the machine or the problem is at fault, not the program.");
+    }
+}

@@ -1,0 +1,89 @@
+//! The table of how the cases went.
+
+use std::collections::{BTreeMap, HashMap};
+
+use crate::model::{CaseResult, Verdict, clip, counted, printable, show_decimal, show_time};
+use crate::report::layout::Page;
+use crate::report::style::{FAINT, of_verdict, paint};
+
+/// A clean run has room for a line a case up to this many; one with a failure to show has less.
+const CASES_LISTED: (usize, usize) = (16, 6);
+const GROUPS_LISTED: usize = 8;
+const NAME_WIDTH: usize = 32;
+
+/// A line a case if there are few, else a line a group.
+pub fn summary(page: &mut Page, cases: &[CaseResult]) {
+    let clean = cases.iter().all(|case| case.verdict == Verdict::Accepted);
+    if cases.len() <= if clean { CASES_LISTED.0 } else { CASES_LISTED.1 } {
+        return every_case(page, cases);
+    }
+    let mut groups = by_group(cases);
+    let mut rest = Vec::new();
+    if groups.len() > GROUPS_LISTED {
+        groups.sort_by_key(|group| !group.iter().any(|case| is_failure(case)));
+        rest = groups.split_off(GROUPS_LISTED - 1);
+    }
+    let mut rows: Vec<_> =
+        groups.iter().map(|group| group_row(name(&group[0].group), group)).collect();
+    if !rest.is_empty() {
+        rows.push(group_row(paint(FAINT, counted(rest.len(), "more group")), &rest.concat()));
+    }
+    page.table("  ", &["group", ">passed", ">max time", ">max memory", "verdicts"], &rows);
+}
+
+pub fn every_case(page: &mut Page, cases: &[CaseResult]) {
+    let row = |case: &CaseResult| {
+        let share = case.score.map(|share| format!(" {}%", show_decimal(share * 100.0, 1)));
+        vec![
+            printable(case.id.as_bytes()),
+            case.usage.map(|usage| show_time(usage.cpu)).unwrap_or_default(),
+            case.usage.map(|usage| usage.memory.to_string()).unwrap_or_default(),
+            paint(of_verdict(case.verdict), case.verdict) + &share.unwrap_or_default(),
+        ]
+    };
+    let rows: Vec<_> = cases.iter().map(row).collect();
+    page.table("  ", &["case", ">time", ">memory", "verdict"], &rows);
+}
+
+fn is_failure(case: &CaseResult) -> bool {
+    !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped)
+}
+
+/// In the order of their first cases.
+fn by_group(cases: &[CaseResult]) -> Vec<Vec<&CaseResult>> {
+    let mut places = HashMap::new();
+    let mut groups = Vec::new();
+    for case in cases {
+        let place = *places.entry(&case.group).or_insert_with(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
+        groups[place].push(case);
+    }
+    groups
+}
+
+fn group_row(name: String, cases: &[&CaseResult]) -> Vec<String> {
+    let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
+    cases.iter().for_each(|case| *counts.entry(case.verdict).or_default() += 1);
+    let passed = counts.remove(&Verdict::Accepted).unwrap_or(0);
+    let mut verdicts: Vec<String> = counts
+        .into_iter()
+        .map(|(verdict, count)| paint(of_verdict(verdict), format!("{count} {verdict}")))
+        .collect();
+    if verdicts.is_empty() {
+        verdicts.push(paint(of_verdict(Verdict::Accepted), Verdict::Accepted));
+    }
+    let usages = || cases.iter().filter_map(|case| case.usage);
+    vec![
+        name,
+        format!("{passed}/{}", cases.len()),
+        usages().map(|usage| usage.cpu).max().map(show_time).unwrap_or_default(),
+        usages().map(|usage| usage.memory).max().map(|size| size.to_string()).unwrap_or_default(),
+        verdicts.join(", "),
+    ]
+}
+
+fn name(group: &str) -> String {
+    clip(&printable(group.as_bytes()), NAME_WIDTH)
+}
