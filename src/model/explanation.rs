@@ -10,6 +10,18 @@ pub struct Explanation {
     pub sentences: Vec<String>,
     /// A board or a map with its legend, for a fixed-width font, a line an entry.
     pub drawing: Vec<String>,
+    pub slip: Slip,
+}
+
+/// Whether a common slip accounts for the whole output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slip {
+    #[default]
+    None,
+    /// One does, but the output is too small to rule out other causes, so it goes unnamed.
+    Suspected,
+    /// The first sentence names it.
+    Named,
 }
 
 pub trait Explainer: Send + Sync {
@@ -22,13 +34,13 @@ pub trait Generator: Send + Sync {
     /// The same seed and index always give the same input.
     fn random(&self, seed: u64, index: u64) -> Result<Data, Fault>;
 
-    /// How many inputs there are up to `size`, or `None` if they cannot be listed.
-    fn count_up_to(&self, size: u64) -> Option<u128> {
+    /// How many inputs there are up to a size, or `None` if they cannot be listed.
+    fn count_up_to(&self, _size: u64) -> Option<u128> {
         None
     }
 
-    /// Every input up to `size`, smallest first.
-    fn every_up_to(&self, size: u64) -> Box<dyn Iterator<Item = Data> + Send + '_> {
+    /// Every input up to a size, smallest first.
+    fn every_up_to(&self, _size: u64) -> Box<dyn Iterator<Item = Data> + Send + '_> {
         Box::new(std::iter::empty())
     }
 }
@@ -44,7 +56,8 @@ pub enum Trial {
 
 pub trait Shrinker: Send + Sync {
     /// Offers valid inputs to `attempt`, and returns the smallest that fails alike, which may be
-    /// `failing` itself.
+    /// `failing` itself. Each input offered must be better than the last that failed alike, which
+    /// is the result if the search is abandoned.
     fn shrink(
         &self,
         failing: &Data,

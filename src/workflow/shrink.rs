@@ -14,3 +14,6 @@ pub fn shrink_first_failure(
     progress: &dyn Progress,
 ) {
 }
+
+/// Where the first failure is too small to prove a slip, names it from another failing case.
+pub fn confirm_slip(attempt: Attempt, report: &mut RunReport) {}
