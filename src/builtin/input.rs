@@ -2,14 +2,14 @@
 
 use std::io::{self, Write};
 
+use super::printed::{quote, words};
 use crate::files::data;
-use crate::model::{Data, Fault, Step, Validity, printable};
+use crate::model::{Data, Fault, Step, Validity};
 
 /// An input this long is refused, so there is no need to read further.
 pub const READ_LIMIT: usize = 64 << 10;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-const LONGEST_QUOTE: usize = 24;
 
 /// One named word of the input.
 #[derive(Clone, Copy)]
@@ -47,7 +47,7 @@ pub fn fields<'a, const COUNT: usize>(
         return Err(format!("the input is {} KiB or longer: {}", READ_LIMIT >> 10, expected()));
     }
     let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
-    let words: Vec<_> = super::printed::words(text).take(COUNT + 1).collect();
+    let words: Vec<_> = words(text).take(COUNT + 1).collect();
     match words.len() {
         0 => Err(format!("the input is empty: {}", expected())),
         found if found < COUNT => {
@@ -58,11 +58,6 @@ pub fn fields<'a, const COUNT: usize>(
         }
         _ => Ok(std::array::from_fn(|index| Field { name: names[index], word: words[index] })),
     }
-}
-
-fn quote(word: &[u8]) -> String {
-    let more = if word.len() > LONGEST_QUOTE { "..." } else { "" };
-    printable(&word[..word.len().min(LONGEST_QUOTE)]) + more
 }
 
 /// Parses an input that the judge holds to be valid.

@@ -1,10 +1,12 @@
 //! The two built-in problems.
 
 mod binary;
+mod dice;
 mod input;
 mod knight;
 mod printed;
 mod queens;
+mod slip;
 
 use std::process::ExitCode;
 

@@ -1,5 +1,9 @@
 //! Reads what a program printed, which may be any bytes.
 
+use crate::model::printable;
+
+const LONGEST_QUOTE: usize = 24;
+
 /// How much of an output is looked at to recognise it.
 const GLANCE: usize = 16 << 10;
 
@@ -9,7 +13,7 @@ pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 
 /// The lines that are not blank.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    text.split(|&byte| byte == b'\n').filter(|line| words(line).next().is_some())
+    numbered_lines(text).map(|(_, line)| line)
 }
 
 /// The number that `word` spells in the one way that a comparison accepts: no `+`, no leading zero.
@@ -18,6 +22,22 @@ pub fn number(word: &[u8]) -> Option<i128> {
     let plain = word == b"0" || matches!(digits, [b'1'..=b'9', ..]);
     (plain && digits.len() <= 30 && digits.iter().all(u8::is_ascii_digit))
         .then(|| sign * digits.iter().fold(0, |value, digit| value * 10 + i128::from(digit - b'0')))
+}
+
+/// The lines that are not blank, each with its number from 1.
+pub fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> + Clone {
+    (1..).zip(text.split(|&byte| byte == b'\n')).filter(|(_, line)| words(line).next().is_some())
+}
+
+/// Printable, and short.
+pub fn quote(text: &[u8]) -> String {
+    let more = if text.len() > LONGEST_QUOTE { "..." } else { "" };
+    printable(&text[..text.len().min(LONGEST_QUOTE)]) + more
+}
+
+/// `1 move`, `2 moves`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The start of `text`, or nothing if it is binary junk.

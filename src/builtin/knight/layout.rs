@@ -1,6 +1,6 @@
 //! What an answer to knight looks like.
 
-use super::solve::{Board, Distances, MOVES, Square};
+use super::solve::{Board, Distances, Square};
 use super::{Knight, parse};
 use crate::builtin::printed;
 use crate::model::{Layout, Mismatch};
@@ -22,10 +22,10 @@ impl Layout for Knight {
 
     fn resembles(&self, input: &[u8], output: &[u8]) -> bool {
         let Ok(board) = parse(input) else { return false };
-        if board.rows * board.columns < FEWEST_TELLING_SQUARES {
+        if board.area() < FEWEST_TELLING_SQUARES {
             return false;
         }
-        let distances = Distances::search(board, &MOVES);
+        let distances = Distances::search(board);
         let answer_row = |row| {
             (1..=board.columns).map(|column| distances.to(Square { row, column }).into()).collect()
         };
@@ -48,7 +48,7 @@ fn has_the_shape(board: Board, rows: &Grid) -> bool {
         && rows.iter().all(|row| row.len() > 1 && row.len().abs_diff(board.columns) <= 1);
     let has_marks = |rows: &Grid| [0, -1].iter().all(|mark| rows.concat().contains(mark));
     (is_board(rows) && (zero || minus_one))
-        || ((is_nearly_board || numbers.len() == board.rows * board.columns) && zero && minus_one)
+        || ((is_nearly_board || numbers.len() == board.area()) && zero && minus_one)
         || rows.windows(board.rows).any(|rows| is_board(rows) && has_marks(rows))
 }
 

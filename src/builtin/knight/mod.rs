@@ -1,9 +1,15 @@
 //! The knight's distances: the fewest moves from one square to every other.
 
 mod cases;
+mod explain;
+mod inputs;
 mod layout;
+mod picture;
 mod proof;
+mod sheet;
+mod slips;
 mod solve;
+mod witness;
 
 use std::sync::Arc;
 
@@ -32,6 +38,9 @@ pub fn problem() -> Problem {
             validator: Some(knight.clone()),
             layout: Some(knight.clone()),
             prover: Some(Arc::new(proof::Proof)),
+            explainer: Some(knight.clone()),
+            generator: Some(knight.clone()),
+            shrinker: Some(knight),
             ..Roles::default()
         },
         suite: Suite { case_set_version: Some(cases::VERSION), ..Suite::default() },

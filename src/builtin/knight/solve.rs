@@ -1,5 +1,6 @@
 //! The reference solution: a breadth-first search on a flat grid with a wall around it.
 
+use std::fmt;
 use std::io::{self, Write};
 
 /// No distance on such a board reaches 10,000, so a space follows every printed number.
@@ -10,6 +11,8 @@ pub type Move = (isize, isize);
 
 pub const MOVES: [Move; 8] =
     [(-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1)];
+
+pub const UNREACHABLE: i32 = -1;
 
 /// Characters to a printed number.
 const WIDTH: usize = 5;
@@ -23,17 +26,50 @@ const UNSEEN: u16 = 0;
 const IN_WALL: u16 = u16::MAX;
 
 /// Both count from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Square {
     pub row: usize,
     pub column: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     pub rows: usize,
     pub columns: usize,
     pub start: Square,
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({},{})", self.row, self.column)
+    }
+}
+
+impl Board {
+    pub fn area(self) -> usize {
+        self.rows * self.columns
+    }
+
+    pub fn holds(self, square: Square) -> bool {
+        (1..=self.rows).contains(&square.row) && (1..=self.columns).contains(&square.column)
+    }
+
+    /// In the order that they are printed.
+    pub fn squares(self) -> impl Iterator<Item = Square> + Clone {
+        (1..=self.rows)
+            .flat_map(move |row| (1..=self.columns).map(move |column| Square { row, column }))
+    }
+
+    /// Where a move from `from` lands, if that is on the board.
+    pub fn jump(self, from: Square, (down, right): Move) -> Option<Square> {
+        let row = from.row.checked_add_signed(down)?;
+        let column = from.column.checked_add_signed(right)?;
+        Some(Square { row, column }).filter(|&to| self.holds(to))
+    }
+
+    pub fn neighbours(self, from: Square) -> impl Iterator<Item = Square> + Clone {
+        MOVES.into_iter().filter_map(move |step| self.jump(from, step))
+    }
 }
 
 /// The fewest moves to each square of a board.
@@ -44,7 +80,7 @@ pub struct Distances {
 }
 
 impl Distances {
-    pub fn search(board: Board, moves: &[Move]) -> Self {
+    pub fn search(board: Board) -> Self {
         let stride = board.columns + WALL;
         let mut cells = vec![IN_WALL; (board.rows + 2 * WALL) * stride + WALL];
         for row in 1..=board.rows {
@@ -59,7 +95,7 @@ impl Distances {
         loop {
             // One move at a time: neighbours in the ring then fare alike, which the processor
             // learns to predict.
-            for (down, right) in moves {
+            for (down, right) in MOVES {
                 let jump = down * stride as isize + right;
                 for from in &ring {
                     let to = from.wrapping_add_signed(jump);
@@ -78,14 +114,15 @@ impl Distances {
         }
     }
 
-    /// -1 where the knight never arrives.
+    /// [`UNREACHABLE`] where the knight never arrives.
     pub fn to(&self, square: Square) -> i32 {
         i32::from(self.cells[index(self.board, square)]) - 1
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         // Each distance is formatted once, and the squares copy from this table.
-        let spellings: Vec<[u8; WIDTH]> = (-1..=i32::from(self.farthest)).map(spell).collect();
+        let spellings: Vec<[u8; WIDTH]> =
+            (UNREACHABLE..=i32::from(self.farthest)).map(spell).collect();
         let Board { rows, columns, .. } = self.board;
         let line_length = line_length(self.board);
         let rows_in_block = (BLOCK / line_length).clamp(1, rows);
@@ -121,7 +158,7 @@ pub fn line_length(board: Board) -> usize {
 }
 
 pub fn write_answer(board: Board, out: &mut dyn Write) -> io::Result<()> {
-    Distances::search(board, &MOVES).write(out)
+    Distances::search(board).write(out)
 }
 
 #[cfg(test)]

@@ -1,8 +1,11 @@
 //! N queens: the first three placements, and how many there are.
 
 mod cases;
+mod explain;
+mod inputs;
 mod layout;
 mod proof;
+mod slips;
 mod solve;
 
 use std::sync::Arc;
@@ -31,6 +34,9 @@ pub fn problem() -> Problem {
             validator: Some(queens.clone()),
             layout: Some(queens.clone()),
             prover: Some(Arc::new(proof::Proof)),
+            explainer: Some(queens.clone()),
+            generator: Some(queens.clone()),
+            shrinker: Some(queens),
             ..Roles::default()
         },
         suite: Suite { case_set_version: Some(cases::VERSION), ..Suite::default() },

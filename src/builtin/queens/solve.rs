@@ -77,23 +77,29 @@ pub fn first_placements(n: usize, wanted: usize) -> Vec<Placement> {
     found
 }
 
-/// Every placement has a mirror image, so it is enough to count those that start on the left.
 pub fn count(n: usize) -> u64 {
+    counts_by_first_column(n).iter().sum()
+}
+
+/// Every placement has a mirror image, so it is enough to search those that start on the left.
+pub fn counts_by_first_column(n: usize) -> Vec<u64> {
     if n == 1 {
-        return 1;
+        return vec![1];
     }
-    let left_half: Columns = (1 << (n / 2)) - 1;
+    let mut counts = vec![0; n];
     let mut first_row = Board::empty(n);
-    let mut starts = Vec::new();
     for column in 0..n.div_ceil(2) {
+        let mirrored = n - 1 - column;
         let mut board = first_row.try_next();
-        // The middle column is its own mirror image, so there the second queen picks the side.
-        if column == n / 2 {
-            board.untried &= left_half;
+        // The middle column is its own mirror image, so there the second queen keeps to the left.
+        if column == mirrored {
+            board.untried &= (1 << column) - 1;
         }
-        starts.push(board);
+        let found = count_completions(board, n - 1);
+        counts[column] += found;
+        counts[mirrored] += found;
     }
-    2 * count_completions(&starts, n - 1)
+    counts
 }
 
 /// Boards that wait for a queen in the same row. Each has an untried square.
@@ -111,17 +117,15 @@ impl Pile {
     }
 }
 
-/// The ways to fill the last `rows` rows of each of `starts`.
+/// The ways to fill the last `rows` rows of `start`.
 ///
 /// Plain recursion spends most of its time on "is this a dead end?", a branch that the processor
 /// cannot predict. This visits the same boards, but keeps a pile of them for each row and advances
 /// a batch at a time, with no such branch.
-fn count_completions(starts: &[Board], rows: usize) -> u64 {
+fn count_completions(start: Board, rows: usize) -> u64 {
     let mut piles = vec![Pile { boards: [Board::default(); 2 * BATCH], len: 0 }; rows];
     let first = &mut piles[0];
-    for &board in starts {
-        Pile::push_unless_stuck(&mut first.boards, &mut first.len, board);
-    }
+    Pile::push_unless_stuck(&mut first.boards, &mut first.len, start);
     let mut count = 0;
     loop {
         // The last row has one open column, so a board that is not stuck there is one placement.

@@ -1,0 +1,20 @@
+//! Seeded random choices, the same on every platform.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+pub struct Dice(ChaCha8Rng);
+
+impl Dice {
+    /// Each index has a stream of its own, so inputs can be drawn in any order.
+    pub fn new(seed: u64, index: u64) -> Self {
+        let mut stream = ChaCha8Rng::seed_from_u64(seed);
+        stream.set_stream(index);
+        Self(stream)
+    }
+
+    /// From `least` to `most`, both included.
+    pub fn roll(&mut self, least: usize, most: usize) -> usize {
+        least + (self.0.next_u64() % (most - least + 1) as u64) as usize
+    }
+}

@@ -1,0 +1,189 @@
+//! Inputs beyond the fixed cases: all of them, random ones, and smaller ones.
+
+use std::collections::HashSet;
+
+use super::solve::{Board, Square};
+use super::{Knight, MAX_SIDE, parse};
+use crate::builtin::dice::Dice;
+use crate::builtin::input;
+use crate::model::{Data, Fault, Generator, Shrinker, Trial};
+
+/// Shrinking tries every input with sides up to this.
+const TINY_SIDE: usize = 6;
+
+fn input_for(Board { rows, columns, start }: Board) -> Data {
+    format!("{rows} {columns} {} {}\n", start.row, start.column).into()
+}
+
+fn longest_within(size: u64) -> usize {
+    size.min(MAX_SIDE as u64) as usize
+}
+
+/// Every board and start with sides up to `longest`, by rising area.
+fn every_board(longest: usize) -> impl Iterator<Item = Board> + Send {
+    let sides = move || 1..=longest;
+    let mut shapes: Vec<_> = sides().flat_map(|n| sides().map(move |m| (n, m))).collect();
+    shapes.sort_by_key(|(rows, columns)| rows * columns);
+    shapes.into_iter().flat_map(|(rows, columns)| {
+        let board = Board { rows, columns, start: Square { row: 1, column: 1 } };
+        board.squares().map(move |start| Board { start, ..board })
+    })
+}
+
+impl Generator for Knight {
+    fn random(&self, seed: u64, index: u64) -> Result<Data, Fault> {
+        let dice = &mut Dice::new(seed, index);
+        let (rows, columns) = (random_side(dice), random_side(dice));
+        let start = Square { row: random_place(dice, rows), column: random_place(dice, columns) };
+        Ok(input_for(Board { rows, columns, start }))
+    }
+
+    fn count_up_to(&self, size: u64) -> Option<u128> {
+        let longest = longest_within(size) as u128;
+        Some((longest * (longest + 1) / 2).pow(2))
+    }
+
+    fn every_up_to(&self, size: u64) -> Box<dyn Iterator<Item = Data> + Send + '_> {
+        Box::new(every_board(longest_within(size)).map(input_for))
+    }
+}
+
+fn random_side(dice: &mut Dice) -> usize {
+    match dice.roll(1, 10) {
+        1 | 2 => dice.roll(1, 4),
+        3 | 4 => dice.roll(3, 12),
+        5 => dice.roll(13, 64),
+        6 => (1 << dice.roll(4, 8)) + dice.roll(0, 2) - 1,
+        7 | 8 => dice.roll(1, MAX_SIDE),
+        9 => MAX_SIDE - dice.roll(0, 2),
+        _ => MAX_SIDE,
+    }
+}
+
+fn random_place(dice: &mut Dice, side: usize) -> usize {
+    match dice.roll(1, 8) {
+        1 | 2 => 1,
+        3 | 4 => side,
+        5 => [side.min(2), (side - 1).max(1), side.div_ceil(2)][dice.roll(0, 2)],
+        _ => dice.roll(1, side),
+    }
+}
+
+impl Shrinker for Knight {
+    fn shrink(
+        &self,
+        failing: &Data,
+        attempt: &mut dyn FnMut(&Data) -> Trial,
+    ) -> Result<Data, Fault> {
+        let best = input::read(failing, parse)?;
+        let mut search = Search { best, passed: HashSet::new(), attempt };
+        // Out of time or not, `best` is the best so far.
+        let _ = search.run();
+        Ok(if search.best == best { failing.clone() } else { input_for(search.best) })
+    }
+}
+
+struct OutOfTime;
+
+#[derive(Clone, Copy)]
+enum Axis {
+    Rows,
+    Columns,
+}
+
+impl Axis {
+    /// Turns the board so that this axis is its rows, or back again.
+    fn turn(self, board: Board) -> Board {
+        let Board { rows, columns, start } = board;
+        let start = Square { row: start.column, column: start.row };
+        match self {
+            Self::Rows => board,
+            Self::Columns => Board { rows: columns, columns: rows, start },
+        }
+    }
+}
+
+struct Search<'a> {
+    best: Board,
+    passed: HashSet<Board>,
+    attempt: &'a mut dyn FnMut(&Data) -> Trial,
+}
+
+impl Search<'_> {
+    /// Cutting takes few runs, so it goes first: a slow program then gains most from its budget.
+    fn run(&mut self) -> Result<(), OutOfTime> {
+        let is_tiny = |board: Board| board.rows.max(board.columns) <= TINY_SIDE;
+        if !is_tiny(self.best) {
+            self.cut_down()?;
+        }
+        for board in every_board(TINY_SIDE) {
+            let is_no_better = is_tiny(self.best) && board.area() >= self.best.area();
+            if is_no_better || self.adopts(board)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Ends at a board that cannot lose a row or a column and still fail.
+    fn cut_down(&mut self) -> Result<(), OutOfTime> {
+        const AXES: [Axis; 2] = [Axis::Rows, Axis::Columns];
+        for axis in AXES {
+            self.cut_by_halves(axis)?;
+        }
+        loop {
+            let before = self.best;
+            for axis in AXES {
+                if self.cuts(axis, 1)? {
+                    self.cut_by_halves(axis)?;
+                }
+            }
+            if self.best == before {
+                return Ok(());
+            }
+        }
+    }
+
+    fn cut_by_halves(&mut self, axis: Axis) -> Result<(), OutOfTime> {
+        let side = |search: &Self| axis.turn(search.best).rows;
+        let mut lines = side(self) - 1;
+        while lines > 0 {
+            lines = if self.cuts(axis, lines)? { lines.min(side(self) / 2) } else { lines / 2 };
+        }
+        Ok(())
+    }
+
+    /// Takes `lines` off either end. A last single line is also tried with the start in each corner.
+    fn cuts(&mut self, axis: Axis, lines: usize) -> Result<bool, OutOfTime> {
+        let Board { rows, columns, start } = axis.turn(self.best);
+        if lines >= rows {
+            return Ok(false);
+        }
+        let rows = rows - lines;
+        let mut starts = vec![
+            (start.row.min(rows), start.column),
+            (start.row.saturating_sub(lines).max(1), start.column),
+        ];
+        if lines == 1 {
+            starts.extend([(1, 1), (rows, columns), (1, columns), (rows, 1)]);
+        }
+        for (row, column) in starts {
+            if self.adopts(axis.turn(Board { rows, columns, start: Square { row, column } }))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn adopts(&mut self, board: Board) -> Result<bool, OutOfTime> {
+        if self.passed.contains(&board) {
+            return Ok(false);
+        }
+        match (self.attempt)(&input_for(board)) {
+            Trial::FailsAlike => self.best = board,
+            Trial::Differs => drop(self.passed.insert(board)),
+            Trial::OutOfTime => return Err(OutOfTime),
+        }
+        Ok(self.best == board)
+    }
+}

@@ -1,0 +1,180 @@
+//! Common slips in knight, each tested against the whole output.
+
+use super::sheet::{self, Sheet};
+use super::solve::{Board, Distances, MOVES, Move, Square, UNREACHABLE};
+use crate::builtin::printed::{self, quote};
+use crate::builtin::slip::{Fit, runs_together};
+
+/// With fewer squares reached than this, one wrong search looks like another.
+const TELLING_REACH: usize = 3;
+/// On smaller boards a depth-first search can print what a knight that lacks a move would.
+const TELLING_AREA_FOR_MOVES: usize = 20;
+/// The least value that passes for "infinity".
+const HUGE: i32 = 99;
+
+/// Slips that change the shape of the output.
+pub fn of_layout(board: Board, answer: &[u8], output: &[u8]) -> Vec<Fit> {
+    let mut fits = Vec::new();
+    if runs_together(answer, output) {
+        let sentence = "The columns run together: the digits are right, but spaces between them \
+                        are missing.";
+        fits.push(Fit::new(true, sentence));
+    }
+    let Board { rows, columns, start } = board;
+    let turned = Board { rows: columns, columns: rows, start: swapped(start) };
+    if rows != columns
+        && sheet::misshapen(columns, rows, output).is_none()
+        && let Some(sheet) = Sheet::read(turned, output)
+    {
+        if searches_from(turned.start, &MOVES, &sheet) {
+            let sentence = "The board is transposed: every value is right, but each column is \
+                            printed as a row.";
+            fits.push(Fit::new(true, sentence));
+        } else if searches_from(start, &MOVES, &sheet) {
+            let sentence = format!(
+                "n and m are swapped: the whole output is right for a {columns}x{rows} board."
+            );
+            fits.push(Fit::new(reached(&sheet) >= TELLING_REACH, sentence));
+        }
+    }
+    fits
+}
+
+/// Slips that leave one value for each square.
+pub fn of_values(sheet: &Sheet, right: &Distances) -> Vec<Fit> {
+    let others =
+        [counts_from_one(sheet, right), marks_unreachable(sheet, right), lacks_moves(sheet)];
+    wrong_starts(sheet).chain(others.into_iter().flatten()).collect()
+}
+
+fn swapped(square: Square) -> Square {
+    Square { row: square.column, column: square.row }
+}
+
+fn reached(sheet: &Sheet) -> usize {
+    sheet.board.squares().filter(|&square| sheet.at(square) >= 0).count()
+}
+
+/// Whether the sheet holds the distances from `start`, which may be off the board, by `moves`.
+/// It does exactly when every other square is one more than the least that leads to it.
+fn searches_from(start: Square, moves: &[Move], sheet: &Sheet) -> bool {
+    let board = sheet.board;
+    board.squares().all(|square| {
+        let arrivals = moves.iter().filter_map(|&(down, right)| {
+            if board.jump(start, (down, right)) == Some(square) {
+                return Some(0);
+            }
+            board
+                .jump(square, (-down, -right))
+                .map(|from| sheet.at(from))
+                .filter(|&value| value >= 0)
+        });
+        let due = match arrivals.min() {
+            _ if square == start => 0,
+            Some(least) => i64::from(least) + 1,
+            None => UNREACHABLE.into(),
+        };
+        i64::from(sheet.at(square)) == due
+    })
+}
+
+fn wrong_starts(sheet: &Sheet) -> impl Iterator<Item = Fit> {
+    let board = sheet.board;
+    let Square { row, column } = board.start;
+    let swap = if board.rows == board.columns {
+        "x and y are swapped, or the board is transposed, which looks the same on a square board"
+    } else {
+        "x and y are swapped"
+    };
+    [
+        (swapped(board.start), swap),
+        (
+            Square { row: row + 1, column: column + 1 },
+            "x and y are taken as 0-based, but they count from 1",
+        ),
+        (
+            Square { row: row - 1, column: column - 1 },
+            "x and y are made 0-based, but the board still counts from 1",
+        ),
+    ]
+    .into_iter()
+    .filter(|&(start, _)| searches_from(start, &MOVES, sheet))
+    .map(move |(start, slip)| {
+        let sentence = format!(
+            "{slip}: the whole output is right for a start at {start}, not {}.",
+            board.start
+        );
+        Fit::new(reached(sheet) >= TELLING_REACH, sentence)
+    })
+}
+
+fn counts_from_one(sheet: &Sheet, right: &Distances) -> Option<Fit> {
+    let fits = sheet.board.squares().all(|square| match right.to(square) {
+        UNREACHABLE => sheet.at(square) == UNREACHABLE,
+        due => sheet.at(square) == due + 1,
+    });
+    let sentence = "Moves are counted from 1: every reachable square is one too large.";
+    fits.then(|| Fit::new(reached(sheet) >= TELLING_REACH, sentence))
+}
+
+fn marks_unreachable(sheet: &Sheet, right: &Distances) -> Option<Fit> {
+    let board = sheet.board;
+    let first = board.squares().find(|&square| right.to(square) == UNREACHABLE)?;
+    let (mark, value) = (sheet.word(first), sheet.at(first));
+    let is_infinity = mark.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"inf"));
+    let is_huge = printed::number(mark).is_some() && value.abs() >= HUGE;
+    let fits = (value == 0 || is_huge || is_infinity)
+        && sheet.words().all(|(square, word)| match right.to(square) {
+            UNREACHABLE => word == mark,
+            due => sheet.at(square) == due,
+        });
+    // Nothing but zeros is also what a search that never ran leaves behind.
+    let telling = value != 0 || board.neighbours(board.start).next().is_some();
+    let sentence = format!(
+        "Unreachable squares are printed as {} instead of -1; every other square is right.",
+        quote(mark)
+    );
+    fits.then(|| Fit::new(telling, sentence))
+}
+
+fn lacks_moves(sheet: &Sheet) -> Option<Fit> {
+    let board = sheet.board;
+    // How often the output shows that this move was not tried.
+    let times_passed_over = |step: Move| {
+        let passed_over = |&from: &Square| {
+            let value = sheet.at(from);
+            let improves = |to| sheet.at(to) < 0 || sheet.at(to) - 1 > value;
+            value >= 0 && board.jump(from, step).is_some_and(improves)
+        };
+        board.squares().filter(passed_over).count()
+    };
+    let counts = MOVES.map(times_passed_over);
+    let (lacking, kept): (Vec<_>, Vec<_>) =
+        MOVES.into_iter().zip(counts).partition(|(_, count)| *count > 0);
+    let kept: Vec<_> = kept.into_iter().map(|(step, _)| step).collect();
+    if lacking.is_empty() || lacking.len() > kept.len() || !searches_from(board.start, &kept, sheet)
+    {
+        return None;
+    }
+    let telling = board.area() >= TELLING_AREA_FOR_MOVES
+        && reached(sheet) > TELLING_REACH
+        && lacking.iter().all(|(_, count)| *count > lacking.len());
+    let names: Vec<_> = lacking.iter().map(|&(step, _)| name(step)).collect();
+    let missing =
+        if lacking.len() == 1 { "A knight move is missing" } else { "Knight moves are missing" };
+    let sentence = format!(
+        "{missing}: the whole output is right for a knight that never goes {}.",
+        names.join(" or ")
+    );
+    Some(Fit::new(telling, sentence))
+}
+
+fn name((down, right): Move) -> String {
+    let vertical = if down > 0 { "down" } else { "up" };
+    let horizontal = if right > 0 { "right" } else { "left" };
+    format!(
+        "{} {vertical} and {} {horizontal} (row {down:+}, column {right:+})",
+        down.abs(),
+        right.abs()
+    )
+}

@@ -1,0 +1,264 @@
+//! Finds the first thing wrong with an answer to queens, and shows it on the board.
+
+use super::solve::{self, LISTED, Placement, spell};
+use super::{Queens, parse, slips};
+use crate::builtin::printed::{self, counted, quote};
+use crate::builtin::slip;
+use crate::model::{Explainer, Explanation};
+
+/// Up to this many placements, a wrong count is answered by listing them all.
+const MOST_SPELLED_OUT: usize = 4;
+
+/// The right answer.
+pub struct Answer {
+    pub n: usize,
+    pub listed: Vec<Placement>,
+    pub count: usize,
+}
+
+/// A line of the output that is not blank, and its number.
+type Line<'a> = (usize, &'a [u8]);
+
+impl Explainer for Queens {
+    fn explain(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Option<Explanation> {
+        let n = parse(input).ok()?;
+        if printed::words(answer).eq(printed::words(output)) {
+            return None;
+        }
+        let count = printed::number(printed::words(answer).last()?)?.try_into().ok()?;
+        let right = Answer { n, listed: solve::first_placements(n, LISTED), count };
+        Some(slip::diagnose(slips::fits(&right, answer, output), witness(&right, output)?))
+    }
+}
+
+fn said(sentences: impl IntoIterator<Item = String>, drawing: Vec<String>) -> Explanation {
+    Explanation { sentences: sentences.into_iter().collect(), drawing, ..Explanation::default() }
+}
+
+fn witness(right: &Answer, output: &[u8]) -> Option<Explanation> {
+    let lines = printed::numbered_lines(output);
+    let total = lines.clone().count();
+    let count_word = lines.clone().last().and_then(|(_, line)| sole_word(line));
+    let placements = lines.take(total - usize::from(count_word.is_some()));
+    if total == 0 {
+        return Some(said([format!("The output is empty. {}", wanted(right))], vec![]));
+    }
+
+    let mut seen: Vec<(usize, Placement)> = Vec::new();
+    for (number, text) in placements.clone() {
+        let placement = match columns(right.n, text) {
+            Ok(placement) => placement,
+            Err(flaw) => {
+                let flaw = format!("Line {number} is not a placement: {flaw}.");
+                let none_left = seen.len() == right.listed.len();
+                return Some(said(
+                    [flaw].into_iter().chain(none_left.then(|| wanted(right))),
+                    vec![],
+                ));
+            }
+        };
+        if let Some(rows) = clash(&placement) {
+            return Some(attack(number, &placement, rows));
+        }
+        if let Some((earlier, _)) = seen.iter().find(|(_, earlier)| *earlier == placement) {
+            let repeat = format!("Line {number} repeats line {earlier}: {}.", spell(&placement));
+            let instead = match right.listed.get(seen.len()) {
+                Some(next) => format!("The next placement is {}.", spell(next)),
+                None => wanted(right),
+            };
+            return Some(said([repeat, instead], vec![]));
+        }
+        match right.listed.get(seen.len()) {
+            Some(due) if *due == placement => seen.push((number, placement)),
+            Some(due) => return Some(out_of_order(number, &placement, due, placements)),
+            None => {
+                let extra = format!("Line {number} is a legal placement, but a fourth one.");
+                return Some(said([extra, wanted(right)], vec![]));
+            }
+        }
+    }
+
+    if let Some(due) = right.listed.get(seen.len()) {
+        // For N = 1 a lone `1` may be either line.
+        if right.n == 1 && count_word == Some(b"1") {
+            return Some(said(
+                [format!("The output has only one line. {}", wanted(right))],
+                vec![],
+            ));
+        }
+        let missing = format!(
+            "The output lists {} of the {} wanted. It lacks {}, which is legal.",
+            counted(seen.len(), "placement"),
+            right.listed.len(),
+            spell(due)
+        );
+        return Some(said([missing], board(due, None, "the missing placement")));
+    }
+    wrong_count(right, count_word)
+}
+
+fn sole_word(line: &[u8]) -> Option<&[u8]> {
+    let mut words = printed::words(line);
+    words.next().filter(|_| words.next().is_none())
+}
+
+fn wanted(right: &Answer) -> String {
+    let Answer { n, count, .. } = *right;
+    match count {
+        0 => format!("N = {n} has no placement, so the answer is just the count, 0."),
+        1..LISTED => format!(
+            "N = {n} has only {}, so the answer is {} and then the count, {count}.",
+            counted(count, "placement"),
+            if count == 1 { "that placement" } else { "those" },
+        ),
+        _ => "The answer is the first three placements, and then the count.".into(),
+    }
+}
+
+/// The columns on a line, or why it holds no placement.
+pub fn columns(n: usize, line: &[u8]) -> Result<Placement, String> {
+    let words = printed::words(line);
+    if let Some(word) = words.clone().find(|word| printed::number(word).is_none()) {
+        return Err(format!("`{}` is not a plain whole number", quote(word)));
+    }
+    let found = words.clone().count();
+    if found != n {
+        let (found, rows) = (counted(found, "number"), counted(n, "row"));
+        return Err(format!("it has {found}, but the board has {rows}"));
+    }
+    let on_board = |(row, column): (usize, i128)| {
+        usize::try_from(column).ok().filter(|column| (1..=n).contains(column)).ok_or_else(|| {
+            format!("the queen of row {row} is in column {column}, but columns run from 1 to {n}")
+        })
+    };
+    (1..).zip(words.filter_map(printed::number)).map(on_board).collect()
+}
+
+/// The rows, from 1, of the first two queens that attack each other. No queen stands between them.
+pub fn clash(placement: &[usize]) -> Option<(usize, usize)> {
+    let pairs = (1..placement.len()).flat_map(|lower| (0..lower).map(move |upper| (upper, lower)));
+    pairs
+        .into_iter()
+        .find(|&(upper, lower)| {
+            [0, lower - upper].contains(&placement[upper].abs_diff(placement[lower]))
+        })
+        .map(|(upper, lower)| (upper + 1, lower + 1))
+}
+
+fn attack(line: usize, placement: &[usize], (upper, lower): (usize, usize)) -> Explanation {
+    let (first, second) = (placement[upper - 1], placement[lower - 1]);
+    let along = if first == second {
+        format!("column {first}")
+    } else {
+        let apart = lower - upper;
+        format!(
+            "a diagonal: they are {} and {} apart",
+            counted(apart, "row"),
+            counted(apart, "column")
+        )
+    };
+    let sentence = format!(
+        "On line {line}, the queens at row {upper}, column {first} and at row {lower}, \
+         column {second} attack each other along {along}."
+    );
+    said([sentence], board(placement, Some((upper, lower)), &format!("line {line}")))
+}
+
+/// The lines above are right, so `got` comes after `due`.
+fn out_of_order<'a>(
+    line: usize,
+    got: &Placement,
+    due: &Placement,
+    mut lines: impl Iterator<Item = Line<'a>>,
+) -> Explanation {
+    let row = got.iter().zip(due).take_while(|(got, due)| got == due).count();
+    let fate = match lines.find(|(_, text)| columns(due.len(), text).as_ref() == Ok(due)) {
+        Some((later, _)) => format!("is put off until line {later}"),
+        None => "was skipped".into(),
+    };
+    let sentences = [
+        format!("Line {line}, {}, is a legal placement, but out of order.", spell(got)),
+        format!(
+            "{} {fate}. It is legal too, and comes first: they first differ in row {}, where {} < {}.",
+            spell(due),
+            row + 1,
+            due[row],
+            got[row]
+        ),
+    ];
+    said(sentences, board(due, None, &format!("the placement due on line {line}")))
+}
+
+/// Every placement that the output lists is right.
+fn wrong_count(right: &Answer, word: Option<&[u8]>) -> Option<Explanation> {
+    let Answer { n, count, .. } = *right;
+    let Some(word) = word else {
+        let missing =
+            format!("The placements are right, but the count, {count}, must follow them.");
+        return Some(said([missing], vec![]));
+    };
+    let got = printed::number(word);
+    if got == Some(count as i128) {
+        return None;
+    }
+    let shown = if got.is_some() { quote(word) } else { format!("`{}`", quote(word)) };
+    let (claim, proof) = match (n, count) {
+        (2, _) => ("The count is", "On a 2x2 board every two squares share a row, a column or a diagonal.".into()),
+        (3, _) => (
+            "The count is",
+            "Queens in adjacent rows must be 2 columns apart, so those of rows 1 and 3 would share a column."
+                .into(),
+        ),
+        _ => ("The placements are right, but the count is", tally(n, count, got)),
+    };
+    Some(said([format!("{claim} {shown}, and should be {count}."), proof], vec![]))
+}
+
+/// Breaks the count into parts that the reader can check, or look for in their program.
+fn tally(n: usize, count: usize, got: Option<i128>) -> String {
+    if count <= MOST_SPELLED_OUT {
+        let all: Vec<_> =
+            solve::first_placements(n, count).iter().map(|each| spell(each)).collect();
+        return format!("The full list is: {}.", all.join("; "));
+    }
+    let parts: Vec<_> = solve::counts_by_first_column(n).iter().map(u64::to_string).collect();
+    let odd = match got {
+        Some(got) if got % 2 != 0 => {
+            "It cannot be odd: placements pair off with their mirror images. "
+        }
+        _ => "",
+    };
+    format!("{odd}By the column of the first queen, there are {} = {count}.", parts.join(" + "))
+}
+
+/// `attack` holds the rows of two queens to mark, with the squares between them.
+fn board(placement: &[usize], attack: Option<(usize, usize)>, title: &str) -> Vec<String> {
+    let n = placement.len();
+    let mark = |row: usize, column: usize| {
+        let queen = placement[row - 1] == column;
+        let on_the_line = attack.is_some_and(|(upper, lower)| {
+            let (from, to) = (placement[upper - 1], placement[lower - 1]);
+            (upper..=lower).contains(&row)
+                && column * (lower - upper) == from * (lower - row) + to * (row - upper)
+        });
+        match (queen, on_the_line) {
+            (true, true) => "[Q]",
+            (true, false) => " Q ",
+            (false, true) => " * ",
+            (false, false) => " . ",
+        }
+    };
+    let heading: String = (1..=n).map(|column| format!("{column:>2} ")).collect();
+    let rows = (1..=n).map(|row| {
+        format!("{row:>2} {}", (1..=n).map(|column| mark(row, column)).collect::<String>())
+    });
+    let legend = match attack {
+        Some((upper, lower)) if lower - upper > 1 => {
+            format!("{title}: [Q] attack each other along *")
+        }
+        Some(_) => format!("{title}: [Q] attack each other"),
+        None => title.into(),
+    };
+    let lines = [format!("   {heading}")].into_iter().chain(rows).chain([legend]);
+    lines.map(|line| line.trim_end().to_owned()).collect()
+}

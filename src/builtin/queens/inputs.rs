@@ -1,0 +1,50 @@
+//! Inputs beyond the fixed cases: all of them, random ones, and smaller ones.
+
+use super::{MAX_N, Queens, parse};
+use crate::builtin::dice::Dice;
+use crate::builtin::input;
+use crate::model::{Data, Fault, Generator, Shrinker, Trial};
+
+fn input_for(n: usize) -> Data {
+    format!("{n}\n").into()
+}
+
+fn largest_within(size: u64) -> usize {
+    size.min(MAX_N as u64) as usize
+}
+
+impl Generator for Queens {
+    fn random(&self, seed: u64, index: u64) -> Result<Data, Fault> {
+        let mut dice = Dice::new(seed, index);
+        Ok(input_for(match dice.roll(1, 8) {
+            1 | 2 => dice.roll(1, 4),
+            3 => MAX_N,
+            _ => dice.roll(1, MAX_N),
+        }))
+    }
+
+    fn count_up_to(&self, size: u64) -> Option<u128> {
+        Some(largest_within(size) as u128)
+    }
+
+    fn every_up_to(&self, size: u64) -> Box<dyn Iterator<Item = Data> + Send + '_> {
+        Box::new((1..=largest_within(size)).map(input_for))
+    }
+}
+
+impl Shrinker for Queens {
+    fn shrink(
+        &self,
+        failing: &Data,
+        attempt: &mut dyn FnMut(&Data) -> Trial,
+    ) -> Result<Data, Fault> {
+        for smaller in (1..input::read(failing, parse)?).map(input_for) {
+            match attempt(&smaller) {
+                Trial::FailsAlike => return Ok(smaller),
+                Trial::Differs => {}
+                Trial::OutOfTime => break,
+            }
+        }
+        Ok(failing.clone())
+    }
+}

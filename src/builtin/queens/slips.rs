@@ -1,0 +1,74 @@
+//! Common slips in queens, each tested against the whole output.
+
+use super::explain::{Answer, clash, columns};
+use super::solve::Placement;
+use crate::builtin::printed;
+use crate::builtin::slip::{Fit, runs_together};
+
+/// For N = 4, transposing the placements and reversing their order give the same output.
+const LEAST_TELLING_N: usize = 5;
+
+pub fn fits(right: &Answer, answer: &[u8], output: &[u8]) -> Vec<Fit> {
+    let Answer { n, count, .. } = *right;
+    let prints = |change: &dyn Fn(&Placement) -> Placement| {
+        let numbers = right.listed.iter().flat_map(change).chain([count]);
+        numbers.map(|number| Some(number as i128)).eq(printed::words(output).map(printed::number))
+    };
+    let transposed = |placement: &Placement| {
+        let mut rows: Placement = (1..=n).collect();
+        rows.sort_by_key(|row| placement[row - 1]);
+        rows
+    };
+    let telling = n >= LEAST_TELLING_N;
+    [
+        (
+            prints(&|placement| placement.iter().map(|column| column - 1).collect()),
+            n > 1,
+            "The numbering is 0-based: add 1 to every column, and the whole output is right."
+                .into(),
+        ),
+        (
+            prints(&transposed),
+            telling,
+            "The board is transposed: each line gives the row of each column's queen, \
+             not the column of each row's queen."
+                .into(),
+        ),
+        (
+            prints(&|placement| placement.iter().map(|column| n + 1 - column).collect()),
+            telling,
+            "The order is reversed: these are the last three placements, \
+             as if columns were tried from right to left."
+                .into(),
+        ),
+        (
+            lists_all(right, output),
+            true,
+            format!(
+                "All placements are printed, {count} of them; only the first three are wanted."
+            ),
+        ),
+        (
+            runs_together(answer, output),
+            n > 1,
+            "The columns run together: the digits are right, but spaces between them are missing."
+                .into(),
+        ),
+    ]
+    .into_iter()
+    .filter_map(|(fits, telling, sentence)| fits.then(|| Fit::new(telling, sentence)))
+    .collect()
+}
+
+/// As many legal placements as exist, in rising order, and then the count.
+fn lists_all(right: &Answer, output: &[u8]) -> bool {
+    let mut lines = printed::lines(output);
+    let mut previous = Placement::new();
+    for _ in 0..right.count {
+        match lines.next().map(|line| columns(right.n, line)) {
+            Some(Ok(next)) if next > previous && clash(&next).is_none() => previous = next,
+            _ => return false,
+        }
+    }
+    lines.flat_map(printed::words).map(printed::number).eq([Some(right.count as i128)])
+}

@@ -1,0 +1,46 @@
+//! Decides whether an output proves a common slip.
+
+use super::printed;
+use crate::model::{Explanation, Slip};
+
+/// A slip that accounts for the whole output.
+pub struct Fit {
+    pub sentence: String,
+    /// The output is large enough that other mistakes would not print the same.
+    pub telling: bool,
+}
+
+impl Fit {
+    pub fn new(telling: bool, sentence: impl Into<String>) -> Self {
+        Self { sentence: sentence.into(), telling }
+    }
+}
+
+/// Puts the slip before the witness, if the output tells that one and no other.
+pub fn diagnose(fits: Vec<Fit>, mut witness: Explanation) -> Explanation {
+    witness.slip = match fits.as_slice() {
+        [] => Slip::None,
+        [Fit { sentence, telling: true }] => {
+            witness.sentences.insert(0, sentence.clone());
+            Slip::Named
+        }
+        _ => Slip::Suspected,
+    };
+    witness
+}
+
+/// The output is the answer with some of the spaces between its numbers left out.
+pub fn runs_together(answer: &[u8], output: &[u8]) -> bool {
+    let mut numbers = printed::words(answer);
+    let mut joined = false;
+    for mut word in printed::words(output) {
+        while !word.is_empty() {
+            let Some(rest) = numbers.next().and_then(|number| word.strip_prefix(number)) else {
+                return false;
+            };
+            joined |= !rest.is_empty();
+            word = rest;
+        }
+    }
+    joined && numbers.next().is_none()
+}
