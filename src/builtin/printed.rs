@@ -35,11 +35,6 @@ pub fn quote(text: &[u8]) -> String {
     printable(&text[..text.len().min(LONGEST_QUOTE)]) + more
 }
 
-/// `1 move`, `2 moves`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// The start of `text`, or nothing if it is binary junk.
 pub fn glance(text: &[u8]) -> &[u8] {
     let start = &text[..text.len().min(GLANCE)];

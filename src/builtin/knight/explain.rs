@@ -4,7 +4,7 @@ use super::sheet::{self, Sheet};
 use super::solve::{Board, Distances, Square};
 use super::{Knight, parse, picture, slips, witness};
 use crate::builtin::{printed, slip};
-use crate::model::{Explainer, Explanation};
+use crate::model::{Explainer, Explanation, counted};
 
 impl Explainer for Knight {
     fn explain(&self, input: &[u8], answer: &[u8], output: &[u8]) -> Option<Explanation> {
@@ -38,7 +38,7 @@ fn wrong_squares(sheet: &Sheet, right: &Distances) -> Option<Explanation> {
 /// How many squares are wrong, and where to start looking.
 fn extent(board: Board, wrong: &[Square], right: &Distances) -> String {
     let verb = if wrong.len() == 1 { "is" } else { "are" };
-    let squares = printed::counted(board.area(), "square");
+    let squares = counted(board.area(), "square");
     let mut sentence = format!("{} of {squares} {verb} wrong", wrong.len());
     let first = wrong[0];
     if wrong.len() > 1 && board.rows > 1 && board.columns > 1 {

@@ -1,7 +1,8 @@
 //! An output read as a board.
 
 use super::solve::{Board, Square};
-use crate::builtin::printed::{self, counted, quote};
+use crate::builtin::printed::{self, quote};
+use crate::model::counted;
 
 /// Stands for a word that is not a plain whole number.
 pub const NOT_A_NUMBER: i32 = i32::MIN;

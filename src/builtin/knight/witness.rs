@@ -4,7 +4,8 @@ use std::iter::successors;
 
 use super::sheet::{NOT_A_NUMBER, Sheet};
 use super::solve::{Board, Distances, Square, UNREACHABLE};
-use crate::builtin::printed::{counted, quote};
+use crate::builtin::printed::quote;
+use crate::model::counted;
 
 /// A longer path keeps only this many squares at each end.
 const PATH_END: usize = 4;

@@ -2,9 +2,9 @@
 
 use super::solve::{self, LISTED, Placement, spell};
 use super::{Queens, parse, slips};
-use crate::builtin::printed::{self, counted, quote};
+use crate::builtin::printed::{self, quote};
 use crate::builtin::slip;
-use crate::model::{Explainer, Explanation};
+use crate::model::{Explainer, Explanation, counted};
 
 /// Up to this many placements, a wrong count is answered by listing them all.
 const MOST_SPELLED_OUT: usize = 4;

@@ -1,1 +1,0 @@
-//! Hunts for a failure beyond the fixed cases.
