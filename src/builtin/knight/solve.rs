@@ -89,15 +89,13 @@ impl Distances {
         let start = index(board, board.start);
         cells[start] = 1;
 
+        let jumps = MOVES.map(|(down, right)| down * stride as isize + right);
         // `ring` holds the squares at distance `farthest`.
         let (mut ring, mut next_ring) = (vec![start], Vec::new());
         let mut farthest = 0;
         loop {
-            // One move at a time: neighbours in the ring then fare alike, which the processor
-            // learns to predict.
-            for (down, right) in MOVES {
-                let jump = down * stride as isize + right;
-                for from in &ring {
+            for from in &ring {
+                for jump in jumps {
                     let to = from.wrapping_add_signed(jump);
                     if cells[to] == UNSEEN {
                         cells[to] = farthest + 2;
