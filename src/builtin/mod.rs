@@ -7,6 +7,8 @@ mod knight;
 mod printed;
 mod queens;
 mod slip;
+#[cfg(test)]
+mod tests;
 
 use std::process::ExitCode;
 
