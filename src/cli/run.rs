@@ -9,7 +9,7 @@ use crate::evaluate::Attempt;
 use crate::model::{Error, RunReport, deciding_case};
 use crate::report::terminal;
 use crate::workflow::run::{Stop, conclude, judge_cases};
-use crate::workflow::shrink::shrink_first_failure;
+use crate::workflow::shrink::{confirm_slip, shrink_first_failure};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -86,6 +86,7 @@ fn judge(args: &Args, shared: &Shared) -> Result<RunReport, Error> {
     let attempt = Attempt { sandbox: &session.sandbox, problem: &problem, runnable: &runnable };
     let results = judge_cases(attempt, &cases, stop, args.running.jobs(), &bar);
     let mut report = RunReport { chosen_because, ..conclude(attempt, &program, results) };
+    confirm_slip(attempt, &mut report);
     if let Some(budget) = args.shrinking.budget() {
         shrink_first_failure(attempt, &mut report, budget, &bar);
         report.note_smallest_failure();

@@ -1,12 +1,144 @@
 //! `judge stress`.
 
-use super::Exit;
-use super::options::Shared;
-use crate::model::Error;
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
 
+use super::options::{Format, Overrides, Running, Shared, Shrinking, Subject};
+use super::progress::Bar;
+use super::repeat::Repeat;
+use super::session::{Entry, Session, report_of};
+use super::{Exit, output};
+use crate::evaluate::Attempt;
+use crate::model::{Error, Fault, Refusal, RunReport, parse_time_limit, printable};
+use crate::workflow::stress::{self, Hunt, Plan};
+
+const EXAMPLES: &str = "\
+Examples:
+  judge stress solution.cpp                       Small and random inputs, for 10 s
+  judge stress ./a.out --exhaustive 12            Every input up to size 12
+  judge stress ./a.out --cases 5000 --seed 7      The same 5,000 inputs each time
+  judge stress ./a.out --save cases/knight/extra  Keep a failure as a permanent case";
+
+/// Hunt for a failing input beyond the fixed cases, and shrink it
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    override_usage = "judge stress [OPTIONS] <PROGRAM>\n       judge stress [OPTIONS] -- <COMMAND>...",
+    after_help = EXAMPLES
+)]
+pub struct Args {
+    #[command(flatten)]
+    subject: Subject,
+    /// Try every input up to this size, smallest first
+    #[arg(long, value_name = "SIZE", value_parser = parse_count, allow_negative_numbers = true, group = "plan", help_heading = "Inputs")]
+    exhaustive: Option<u64>,
+    /// Try this many random inputs
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true, group = "plan", help_heading = "Inputs")]
+    cases: Option<u64>,
+    /// Try small and random inputs by turns for this long
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = parse_time_limit, allow_hyphen_values = true, group = "plan", help_heading = "Inputs")]
+    duration: Duration,
+    /// Draw the random inputs from this seed [default: a new one, which is printed]
+    #[arg(long, value_name = "S", value_parser = parse_seed, allow_negative_numbers = true, help_heading = "Inputs")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    overrides: Overrides,
+    #[command(flatten)]
+    running: Running,
+    /// Keep the failing input and its answer in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Report")]
+    save: Option<PathBuf>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value_t, help_heading = "Report")]
+    format: Format,
+    #[command(flatten)]
+    shrinking: Shrinking,
+}
+
+fn parse_count(text: &str) -> Result<u64, String> {
+    text.parse()
+        .ok()
+        .filter(|&count| count > 0)
+        .ok_or_else(|| "write a whole number, 1 or more".into())
+}
+
+fn parse_seed(text: &str) -> Result<u64, String> {
+    text.parse().map_err(|_| format!("write a whole number from 0 to {}", u64::MAX))
+}
+
+impl Args {
+    fn plan(&self) -> Plan {
+        // Short enough to type again.
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+        match (self.exhaustive, self.cases) {
+            (Some(size), _) => Plan::Exhaustive { size },
+            (_, Some(cases)) => Plan::Random { seed, cases },
+            _ => Plan::Timed { seed, time: self.duration },
+        }
+    }
+}
+
+/// A report, and what goes with it.
+struct Outcome {
+    report: RunReport,
+    /// The shortest plan that meets the same failure.
+    again: Option<Plan>,
+    /// Why the failure could not be saved.
+    unsaved: Option<Fault>,
+}
+
+impl From<RunReport> for Outcome {
+    fn from(report: RunReport) -> Self {
+        Self { report, again: None, unsaved: None }
+    }
+}
 
 pub(super) fn execute(args: Args, shared: &Shared) -> Result<Exit, Error> {
-    todo!()
+    let Args { subject, running, overrides, .. } = &args;
+    let Outcome { report, again, unsaved } = hunt(&args, shared)
+        .or_else(|error| report_of(error, &subject.name()).map(Outcome::from))?;
+    let repeat = report.problem.as_ref().zip(again).map(|(problem, plan)| {
+        let flags = flags(plan);
+        let flags: Vec<_> = flags.iter().map(|(flag, value)| (*flag, value.as_str())).collect();
+        Repeat { shared, subject, running, overrides }.line("stress", problem, &flags)
+    });
+    let exit = output::print_run(&report, args.format, repeat.as_deref())?;
+    unsaved.map_or(Ok(exit), |fault| Err(fault.into()))
+}
+
+fn flags(plan: Plan) -> Vec<(&'static str, String)> {
+    let extent = match plan {
+        Plan::Exhaustive { size } => ("--exhaustive", size.to_string()),
+        Plan::Random { cases, .. } => ("--cases", cases.to_string()),
+        Plan::Timed { time, .. } => ("--duration", format!("{}ms", time.as_millis())),
+    };
+    [extent].into_iter().chain(plan.seed().map(|seed| ("--seed", seed.to_string()))).collect()
+}
+
+fn hunt(args: &Args, shared: &Shared) -> Result<Outcome, Error> {
+    let nearest = args.save.iter().flat_map(|folder| folder.ancestors()).find(|path| path.exists());
+    if let Some(file) = nearest.filter(|path| !path.is_dir()) {
+        let what = format!("--save: {} is not a folder", file.display());
+        return Err(Refusal::new(what, "name a folder; it is made if it does not exist").into());
+    }
+    let session = Session::open(shared, &args.running)?;
+    let bar = Bar::new();
+    let Entry { problem, chosen_because, runnable, program } =
+        match session.enter(&args.subject, &args.running, &args.overrides, &bar)? {
+            Ok(entry) => entry,
+            Err(report) => return Ok(Outcome::from(*report)),
+        };
+    let attempt = Attempt { sandbox: &session.sandbox, problem: &problem, runnable: &runnable };
+    let (jobs, budget) = (args.running.jobs(), args.shrinking.budget());
+    let Hunt { mut report, failing, again } =
+        stress::hunt(attempt, &program, args.plan(), jobs, budget, &bar)?;
+    report.chosen_because = chosen_because;
+
+    let saved =
+        args.save.as_ref().zip(failing).map(|(folder, case)| stress::save(&problem, &case, folder));
+    if let Some(Ok(path)) = &saved {
+        let path = printable(path.as_os_str().as_encoded_bytes());
+        report.notes.push(format!("Saved the failing input as {path}, with its answer beside it."));
+    }
+    Ok(Outcome { report, again, unsaved: saved.and_then(Result::err) })
 }

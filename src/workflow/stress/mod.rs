@@ -23,6 +23,8 @@ pub struct Hunt {
     pub report: RunReport,
     /// The smallest case known on which the program is at fault.
     pub failing: Option<Case>,
+    /// After a failure, a plan that meets it again however slow the machine is.
+    pub again: Option<Plan>,
 }
 
 /// How many inputs of each kind were tried, the failing one included.
@@ -30,6 +32,7 @@ pub struct Hunt {
 struct Tally {
     listed: u64,
     random: u64,
+    last_was_listed: bool,
 }
 
 /// Stops at the first failure in the plan's order, whatever `jobs` is, and shrinks it.
@@ -53,6 +56,7 @@ pub fn hunt(
     schedule::in_order(jobs, plan.draws(generator), work, |(listed, found)| {
         progress.advance();
         *(if listed { &mut tally.listed } else { &mut tally.random }) += 1;
+        tally.last_was_listed = listed;
         failure = found;
         if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
@@ -64,6 +68,7 @@ pub fn hunt(
         ..run::conclude(attempt, program, results)
     };
     report.notes.insert(0, tally.describe(plan, generator));
+    let again = failure.is_some().then(|| tally.retrace(plan, generator));
     let failing = failure.filter(|failure| failure.result.verdict.is_rejection()).map(|failure| {
         report.notes.extend(shrink::slip_note(
             attempt,
@@ -76,7 +81,8 @@ pub fn hunt(
             .and_then(|budget| shrink::shrink(attempt, &failure, &mut report, budget, progress))
             .unwrap_or(failure.case)
     });
-    Ok(Hunt { report, failing })
+    report.note_smallest_failure();
+    Ok(Hunt { report, failing, again })
 }
 
 fn generator_of(problem: &Problem) -> Result<&dyn Generator, Refusal> {
@@ -117,6 +123,19 @@ fn try_input(attempt: Attempt, generator: &dyn Generator, draw: Draw) -> Option<
 }
 
 impl Tally {
+    /// The shortest plan that gets to the last input.
+    fn retrace(&self, plan: Plan, generator: &dyn Generator) -> Plan {
+        match plan.seed().filter(|_| !self.last_was_listed) {
+            Some(seed) => Plan::Random { seed, cases: self.random },
+            None => {
+                let lists_enough = |&size: &u64| {
+                    generator.count_up_to(size).is_none_or(|count| count >= self.listed.into())
+                };
+                Plan::Exhaustive { size: (1..).find(lists_enough).unwrap_or(1) }
+            }
+        }
+    }
+
     fn describe(&self, plan: Plan, generator: &dyn Generator) -> String {
         let inputs = |count: u64, kind: &str| {
             format!("{} {kind}input{}", grouped(count.into()), if count == 1 { "" } else { "s" })
