@@ -1,14 +1,61 @@
 //! Turns what the user named into something that the sandbox can run.
+//!
+//! A source goes through `from_source`, a package's or a class's program through `bundle`, and
+//! anything that runs where it is through `command`. Each ends in a [`Runnable`].
+
+mod arguments;
+mod bundle;
+mod cache;
+mod choice;
+mod command;
+mod compiler;
+mod denied;
+mod diagnosis;
+mod executable;
+mod folder;
+mod format;
+mod from_source;
+mod installation;
+mod java;
+mod language;
+mod lexer;
+mod machine;
+mod messages;
+mod names;
+mod opened;
+mod runnable;
+mod sanitizer;
+mod shim;
+mod sources;
+mod template;
+mod tools;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::model::{Error, Execution, FileIo, Languages, Program, RunLimits, Verdict};
+use cache::Cache;
+pub use cache::cache_folder;
+pub use diagnosis::Diagnosis;
+use language::Configured;
+use machine::{head, is_bare, quoted, real, shown};
+pub use runnable::Runnable;
+use sources::Files;
+use tools::{Needs, Tools, family};
+
+use crate::model::{Error, Languages, Program, Refusal};
 use crate::sandbox::Sandbox;
 
 /// Cheap to clone, and any number of threads may prepare programs at once.
 #[derive(Clone)]
-pub struct Toolchain;
+pub struct Toolchain(Arc<Shared>);
+
+struct Shared {
+    languages: Vec<Configured>,
+    tools: Tools,
+    cache: Arc<Cache>,
+    sandbox: Sandbox,
+}
 
 /// What to prepare.
 #[derive(Clone, Debug)]
@@ -18,8 +65,18 @@ pub enum Target {
     /// The words after `--`.
     Command(Vec<OsString>),
     /// A file or a folder of files from a package or a class: a lost run bit is no fault. A folder
-    /// holds sources, or `build` and `run` scripts. `include` is copied in beside them, by name.
+    /// holds sources, or `build` and `run` scripts, and links in it are followed. `include` pairs a
+    /// name with a file to copy in under that name.
     Bundle { path: PathBuf, include: Vec<(PathBuf, PathBuf)> },
+}
+
+impl Target {
+    /// A setter's program, with the headers and modules that it uses from its own folder.
+    pub fn with_neighbours(path: impl Into<PathBuf>) -> Self {
+        let path = path.into();
+        let include = if path.is_file() { sources::neighbours(&path) } else { Vec::new() };
+        Self::Bundle { path, include }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -35,80 +92,116 @@ pub enum Prepared {
         language: String,
         output: String,
     },
-    /// The compiler is not installed; the refusal names the package. Never a CE.
-    MissingCompiler(crate::model::Refusal),
+    /// The compiler is not installed, or is broken; the refusal names the package. Never a CE.
+    MissingCompiler(Refusal),
 }
 
-/// A program that is ready to run. Cheap to clone.
-#[derive(Clone)]
-pub struct Runnable;
-
-/// What a failed run's stderr shows to a reader who knows the language.
-pub struct Diagnosis {
-    /// Replaces RE: a full Java heap is MLE.
-    pub verdict: Verdict,
-    pub message: String,
-    pub hint: Option<String>,
+/// A language, and whether this machine has its tools.
+pub struct Installed {
+    pub language: String,
+    pub extensions: Vec<String>,
+    /// The tool's version, or what to install.
+    pub tool: Result<String, Refusal>,
 }
 
 impl Toolchain {
     pub fn new(languages: Languages, sandbox: Sandbox) -> Self {
-        Self
+        let cache = Arc::new(Cache::open(sandbox.clone()));
+        let tools = Tools::new(&languages, cache.clone());
+        let languages = languages.into_iter().map(|(key, it)| Configured::new(key, it)).collect();
+        Self(Arc::new(Shared { languages, tools, cache, sandbox }))
     }
 
     /// Something that cannot be run at all, such as a binary for another platform, is a refusal.
     pub fn prepare(&self, target: &Target, options: &BuildOptions) -> Result<Prepared, Error> {
-        todo!()
+        match target {
+            Target::Path(path) => self.prepare_path(path, options),
+            Target::Bundle { path, include } => bundle::prepare(&self.0, path, include, options),
+            Target::Command(words) => {
+                let (program, arguments) = words.split_first().ok_or_else(|| {
+                    Refusal::new("no command follows `--`", "add one, as in `-- python3 a.py`")
+                })?;
+                Ok(Prepared::Ready(command::prepare(
+                    &self.0,
+                    program.as_ref(),
+                    arguments,
+                    options,
+                )?))
+            }
+        }
     }
 
-    /// The language that this file's extension stands for.
+    fn prepare_path(&self, path: &Path, options: &BuildOptions) -> Result<Prepared, Error> {
+        let is_here = path.symlink_metadata().is_ok();
+        let start = path.is_file().then(|| head(path, 4096).ok()).flatten().unwrap_or_default();
+        let Some(language) = choice::of_file(&self.0.languages, path, &start).filter(|_| is_here)
+        else {
+            let here = Path::new(if is_here && is_bare(path.as_os_str()) { "." } else { "" });
+            return Ok(Prepared::Ready(command::prepare(&self.0, &here.join(path), &[], options)?));
+        };
+        executable::require_file(path)?;
+        let is_allowed =
+            |file: &Path| options.allow_read.iter().any(|it| real(file).starts_with(real(it)));
+        let (allowed, closed): (Vec<_>, Vec<_>) =
+            sources::neighbours(path).into_iter().partition(|(_, file)| is_allowed(file));
+        let files = Files::read(path, &allowed)?;
+        let entry = path.file_name().map(Path::new);
+        let mut prepared = from_source::prepare(&self.0, language, files, entry, options)?;
+        if let Prepared::CompileError { output, .. } = &mut prepared
+            && let Some((name, file)) =
+                closed.iter().find(|(name, _)| output.contains(&shown(name)))
+        {
+            let (name, file) = (shown(name), quoted(file));
+            output.push_str(&format!(
+                "\nnote: only the source is compiled; to use {name} too, add --allow-read {file}"
+            ));
+        }
+        Ok(prepared)
+    }
+
+    /// The name of the language that this file's extension stands for.
     pub fn language_of(&self, path: &Path) -> Option<&str> {
-        None
+        let start = path.is_file().then(|| head(path, 4096).ok()).flatten().unwrap_or_default();
+        choice::of_file(&self.0.languages, path, &start).map(Configured::name)
     }
 
     /// Changes with the language's settings and its compiler's version. Does not compile.
     pub fn fingerprint(&self, language: &str) -> String {
-        String::new()
+        let named = self.0.languages.iter().filter(|it| it.name() == language);
+        named.map(|language| language.fingerprint(&self.0).as_str().to_owned()).collect()
+    }
+
+    /// Every language, with its tool's version or the package to install.
+    pub fn inventory(&self) -> Vec<Installed> {
+        let describe = |language: &Configured| Installed {
+            language: language.name().to_owned(),
+            extensions: language.settings.extensions.clone(),
+            tool: language.version(&self.0).map_err(|error| match error {
+                Error::Refusal(refusal) => refusal,
+                Error::Fault(fault) => Refusal::new(fault.to_string(), "mend that, and ask again"),
+            }),
+        };
+        self.0.languages.iter().map(describe).collect()
     }
 }
 
-impl Runnable {
-    pub fn language(&self) -> Option<&str> {
-        None
+impl Shared {
+    /// A program that starts its runtimes itself, with what their languages say that they need.
+    fn program(
+        &self,
+        executable: PathBuf,
+        args: Vec<OsString>,
+        mut needs: Needs,
+        given: Vec<PathBuf>,
+    ) -> Program {
+        let is_used = |language: &&Configured| {
+            language.commands().any(|command| needs.names.contains(family(command.tool().as_ref())))
+        };
+        let used: Vec<_> = self.languages.iter().filter(is_used).collect();
+        needs.readable.extend(used.iter().flat_map(|language| language.readable(self)));
+        let mut program = template::program(executable, args, &needs, given);
+        let variables = used.iter().flat_map(|language| &language.settings.command_env);
+        program.env.extend(variables.map(|(name, value)| (name.into(), value.into())));
+        program
     }
-
-    /// Changes whenever the program would behave differently.
-    pub fn fingerprint(&self) -> &str {
-        ""
-    }
-
-    /// Applies the language's time factor if `time_scales`, and relaxes the limits for sanitizers.
-    pub fn limits(&self, base: RunLimits, time_scales: bool) -> RunLimits {
-        base
-    }
-
-    /// The command, told of `limits` where its runtime needs that.
-    pub fn program(&self, limits: &RunLimits) -> Program {
-        todo!()
-    }
-
-    /// Asked of a run that would otherwise be RE.
-    pub fn diagnose(&self, execution: &Execution) -> Option<Diagnosis> {
-        None
-    }
-
-    /// Asked of a failing run: a missing `--file-io` or `--allow-read`, where the evidence shows it.
-    pub fn hints(&self, execution: &Execution, file_io: Option<&FileIo>) -> Vec<String> {
-        Vec::new()
-    }
-
-    /// The files that the program opens in place of stdin and stdout, where its text shows them.
-    pub fn named_files(&self) -> Option<FileIo> {
-        None
-    }
-}
-
-/// The user's cache folder for `judge`, if there is one. It may be read-only.
-pub fn cache_folder() -> Option<PathBuf> {
-    None
 }

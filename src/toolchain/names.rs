@@ -1,0 +1,59 @@
+//! Puts the user's own file names back into what a compiler or a runtime says.
+
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use memchr::memmem;
+
+/// Pairs of the name that a file was built under and its own.
+#[derive(Clone, Debug, Default)]
+pub struct OwnNames(Vec<(Vec<u8>, Vec<u8>)>);
+
+impl OwnNames {
+    pub fn add(&mut self, staged: &Path, own: &Path) {
+        let last = |path: &Path| path.file_name().unwrap_or_default().as_bytes().to_vec();
+        self.0.push((last(staged), last(own)));
+    }
+
+    pub fn restore(&self, message: &[u8]) -> Vec<u8> {
+        self.0
+            .iter()
+            .fold(message.to_vec(), |message, (staged, own)| replace(&message, staged, own))
+    }
+}
+
+/// Replaces each whole `name`, with the temporary folder before it.
+fn replace(message: &[u8], name: &[u8], replacement: &[u8]) -> Vec<u8> {
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let is_before_path = |byte: &u8| byte.is_ascii_whitespace() || b"\"'(`".contains(byte);
+    let mut replaced = Vec::new();
+    let mut copied = 0;
+    for at in memmem::find_iter(message, name) {
+        let (mut before, after) = (&message[copied..at], &message[at + name.len()..]);
+        if before.last().is_some_and(is_in_name) || after.first().is_some_and(is_in_name) {
+            continue;
+        }
+        if before.ends_with(b"/") {
+            before = &before[..before.iter().rposition(is_before_path).map_or(0, |at| at + 1)];
+        }
+        replaced.extend([before, replacement].concat());
+        copied = at + name.len();
+    }
+    replaced.extend(&message[copied..]);
+    replaced
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_staged_name_and_its_folder_become_the_users_name() {
+        let mut names = OwnNames::default();
+        names.add("submission.c".as_ref(), "-my a.C".as_ref());
+        let said =
+            b"./submission.c:1: in \"/tmp/x/submission.c\", not submission.cfg or my_submission.c";
+        let meant = "-my a.C:1: in \"-my a.C\", not submission.cfg or my_submission.c";
+        assert_eq!(String::from_utf8(names.restore(said)).unwrap(), meant);
+    }
+}

@@ -1,0 +1,379 @@
+//! Finds the files that a program opens by name, from its source or from the strings in its binary.
+
+use std::collections::BTreeSet;
+
+use super::lexer::Token::{self, Mark, Text, Word};
+use super::lexer::tokens;
+use super::machine::{quoted, shown};
+use crate::files::text;
+use crate::model::{Execution, FileIo, Syntax};
+
+const READERS: [&str; 9] = [
+    "ifstream",
+    "filereader",
+    "fileinputstream",
+    "readfilesync",
+    "readfile",
+    "createreadstream",
+    "read_to_string",
+    "newbufferedreader",
+    "readalllines",
+];
+const WRITERS: [&str; 9] = [
+    "ofstream",
+    "filewriter",
+    "fileoutputstream",
+    "printwriter",
+    "printstream",
+    "writefilesync",
+    "writefile",
+    "createwritestream",
+    "create",
+];
+/// Whether these read or write shows in the mode, or failing that in the file's name.
+const OPENERS: [&str; 9] =
+    ["freopen", "fopen", "open", "openfile", "opensync", "fstream", "file", "assign", "assignfile"];
+
+/// A program that says one of these opens its files only sometimes, and else uses stdin.
+const GUARDS: [&str; 9] = [
+    "ONLINE_JUDGE",
+    "exists",
+    "existsSync",
+    "isfile",
+    "getenv",
+    "Getenv",
+    "environ",
+    "isatty",
+    "FileExists",
+];
+
+/// We look no further for the end of a call, and follow no more calls.
+const MAX_CALL_TOKENS: usize = 40;
+const MAX_CALLS: usize = 200;
+const MAX_PATHS: usize = 200;
+
+#[derive(Default)]
+pub struct Opened {
+    input: Option<String>,
+    output: Option<String>,
+    /// A binary shows the names, but not whether it falls back on stdin.
+    from_binary: bool,
+    /// The absolute paths in its strings.
+    pub paths: BTreeSet<String>,
+}
+
+impl Opened {
+    pub fn read(&mut self, bytes: &[u8], syntax: Syntax) {
+        if bytes.starts_with(b"\x7fELF") {
+            self.read_binary(bytes);
+        } else {
+            let source = text::decode(bytes);
+            self.read_source(&tokens(&source, syntax));
+        }
+    }
+
+    fn read_source(&mut self, tokens: &[Token]) {
+        let strings =
+            tokens.iter().filter_map(|it| if let Text(text) = it { Some(*text) } else { None });
+        self.note_paths(strings);
+        if is_guarded(tokens) {
+            return;
+        }
+        let calls = (1..tokens.len()).filter_map(|at| Call::at(tokens, at)).take(MAX_CALLS);
+        for call in calls {
+            if let Some((name, writes)) = call.file(tokens) {
+                self.note(&name, writes);
+            }
+        }
+    }
+
+    fn read_binary(&mut self, bytes: &[u8]) {
+        let strings = || {
+            bytes
+                .split(|&byte| byte == 0)
+                .filter(|it| (4..256).contains(&it.len()))
+                .flat_map(str::from_utf8)
+        };
+        self.note_paths(strings());
+        if !strings().any(|it| {
+            ["fopen", "freopen", "fstream", "filebuf"].iter().any(|call| it.contains(call))
+        }) {
+            return;
+        }
+        // The string before may be a number, whose last byte is not zero.
+        let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"._-/".contains(byte);
+        let ends = bytes
+            .split(|&byte| byte == 0)
+            .filter_map(|it| it.rsplit(|byte| !is_in_name(byte)).next());
+        for name in ends.flat_map(str::from_utf8) {
+            match name.rsplit_once('.') {
+                Some(("", _)) => {}
+                Some(("a", "out")) if self.input.as_deref() != Some("a.in") => {}
+                Some((_, "in") | ("in" | "input" | "test" | "data", "txt")) => {
+                    self.note(name, false)
+                }
+                Some((_, "out") | ("out" | "output", "txt")) => self.note(name, true),
+                _ => {}
+            }
+        }
+        self.from_binary = true;
+    }
+
+    fn note_paths<'a>(&mut self, strings: impl Iterator<Item = &'a str>) {
+        self.paths
+            .extend(strings.filter(|it| it.starts_with('/')).take(MAX_PATHS).map(String::from));
+    }
+
+    fn note(&mut self, name: &str, writes: bool) {
+        let name = name.trim_start_matches("./");
+        if is_usable(name) {
+            if writes { &mut self.output } else { &mut self.input }
+                .get_or_insert_with(|| name.into());
+        }
+    }
+
+    pub fn named_files(&self) -> Option<FileIo> {
+        let files = FileIo { input: self.input.clone(), output: self.output.clone() };
+        (files.input.is_some() || files.output.is_some()).then_some(files)
+    }
+
+    /// For a run that failed with `given` in force.
+    pub fn file_io_hint(&self, execution: &Execution, given: Option<&FileIo>) -> Option<String> {
+        let is_silent = execution.stdout_size.bytes() == 0;
+        let missed = missing_input(&String::from_utf8_lossy(&execution.stderr));
+        let printed_elsewhere = self.from_binary && self.output.is_some() && !is_silent;
+        let input = missed.or_else(|| self.input.clone().filter(|_| !printed_elsewhere));
+        let output = self.output.clone().or_else(|| {
+            let twin = format!("{}.out", input.as_ref()?.strip_suffix(".in")?);
+            Some(twin)
+        });
+        let lacks_input =
+            input.is_some() && input.as_ref() != given.and_then(|it| it.input.as_ref());
+        let lacks_output = is_silent
+            && self.output.is_some()
+            && self.output.as_ref() != given.and_then(|it| it.output.as_ref());
+        if !lacks_input && !lacks_output {
+            return None;
+        }
+        let reads = input.iter().map(|name| format!("reads {}", shown(name)));
+        let writes = self.output.iter().map(|name| format!("writes {}", shown(name)));
+        let habit = reads.chain(writes).collect::<Vec<_>>().join(" and ");
+        let (input, output) = (input.unwrap_or_default(), output.unwrap_or_default());
+        let value = match input.strip_suffix(".in") {
+            Some(stem) if output.strip_suffix(".out") == Some(stem) => stem.to_owned(),
+            _ => format!("{input},{output}"),
+        };
+        let joint = if value.starts_with('-') { '=' } else { ' ' };
+        Some(format!(
+            "The program {habit} in place of the standard streams. To judge it that way, add \
+             --file-io{joint}{}",
+            quoted(value)
+        ))
+    }
+}
+
+/// Whether `--file-io` can give a file this name.
+fn is_usable(name: &str) -> bool {
+    let is_device = ["CON", "CONIN$", "CONOUT$", "NUL"].contains(&name.to_uppercase().as_str());
+    (1..200).contains(&name.len())
+        && !name.starts_with('.')
+        && !is_device
+        && !name.contains(|c: char| c.is_control() || "/\\,{%".contains(c))
+}
+
+/// The input file that Python, Java, Node or Go could not open.
+fn missing_input(stderr: &str) -> Option<String> {
+    let signs = [
+        ("No such file or directory: '", "'"),
+        ("FileNotFoundException: ", " (No such"),
+        ("NoSuchFileException: ", "\n"),
+        ("no such file or directory, open '", "'"),
+        ("open ", ": no such file"),
+    ];
+    let names =
+        signs.iter().filter_map(|(before, after)| stderr.split_once(before)?.1.split_once(after));
+    let mut names = names.map(|(name, _)| name.trim_start_matches("./"));
+    names
+        .find(|name| is_usable(name) && (name.ends_with(".in") || name.ends_with(".txt")))
+        .map(String::from)
+}
+
+fn is_guarded(tokens: &[Token]) -> bool {
+    let says_guard =
+        |token: &Token| matches!(token, Word(word) | Text(word) if GUARDS.contains(word));
+    // `if (fopen("a.in", "r"))` tries the file first; `if (!fopen(...))` gives up without it.
+    let tries_first = |at: usize| {
+        let call = match tokens[at..] {
+            [Word("if"), Mark('('), Word("fopen" | "access"), ..] => &tokens[at + 3..],
+            [Word("if"), Mark('('), Word("FILE"), Mark('*'), _, Mark('='), Word("fopen"), ..] => {
+                &tokens[at + 7..]
+            }
+            _ => return false,
+        };
+        let after = &call[(inside(call).len() + 2).min(call.len())..];
+        !matches!(after, [Mark('='), Mark('='), Word("NULL" | "nullptr"), ..])
+    };
+    tokens.iter().any(says_guard) || (0..tokens.len()).any(tries_first)
+}
+
+/// What lies between the bracket that `tokens` starts with and its match.
+fn inside<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let mut depth = 0;
+    let end = tokens.iter().take(MAX_CALL_TOKENS).position(|token| {
+        depth += i32::from(matches!(token, Mark('(' | '{')))
+            - i32::from(matches!(token, Mark(')' | '}')));
+        depth <= 0
+    });
+    tokens.get(1..end.unwrap_or(0)).unwrap_or_default()
+}
+
+/// A call that opens a file.
+struct Call<'t, 'a> {
+    callee: String,
+    at: usize,
+    arguments: &'t [Token<'a>],
+}
+
+impl<'t, 'a> Call<'t, 'a> {
+    /// The call whose opening bracket is at `at`.
+    fn at(tokens: &'t [Token<'a>], at: usize) -> Option<Self> {
+        let callee = match tokens[..=at] {
+            [.., Word(class @ ("ifstream" | "ofstream" | "fstream")), Word(_), Mark('(' | '{')] => {
+                class
+            }
+            [.., Word("fs"), Mark(':'), Mark(':'), Word("write"), Mark('(')] => "writefile",
+            [.., Word(callee), Mark('(')] => callee,
+            _ => return None,
+        };
+        let callee = callee.to_ascii_lowercase();
+        let opens = [READERS, WRITERS, OPENERS].as_flattened().contains(&callee.as_str());
+        opens.then(|| Self { callee, at, arguments: inside(&tokens[at..]) })
+    }
+
+    /// Its name, and whether it is written.
+    fn file(&self, tokens: &[Token]) -> Option<(String, bool)> {
+        let mut arguments = self.arguments.split(|token| *token == Mark(','));
+        let named = arguments.nth(usize::from(self.callee.starts_with("assign")))?;
+        let name = self.spelt(named, tokens)?;
+        let rest: Vec<_> = arguments.flatten().collect();
+        let writes = match rest[..] {
+            _ if rest.contains(&&Word("stderr")) => return None,
+            _ if READERS.contains(&self.callee.as_str()) => false,
+            _ if WRITERS.contains(&self.callee.as_str()) => true,
+            [Text(mode), ..] | [Word("mode"), _, Text(mode), ..] if mode.len() <= 3 => {
+                mode.starts_with(['w', 'a'])
+            }
+            _ => name.contains("out") || name.ends_with(".ans"),
+        };
+        (name.contains('.') || self.callee.ends_with("open")).then_some((name, writes))
+    }
+
+    /// The value of strings and names that are joined together.
+    fn spelt(&self, expression: &[Token], tokens: &[Token]) -> Option<String> {
+        let mut value = String::new();
+        for token in expression {
+            match *token {
+                Text(text) => value.push_str(text),
+                Word("c_str" | "std" | "string" | "new" | "File" | "Paths" | "get" | "r")
+                | Mark(_) => {}
+                Word(name) => {
+                    value.push_str(constant(tokens, name).or_else(|| self.passed_as(tokens, name))?)
+                }
+            }
+        }
+        Some(value)
+    }
+
+    /// What the function or macro around this call is given, as in `setIO("checker")`.
+    fn passed_as<'s>(&self, tokens: &[Token<'s>], parameter: &str) -> Option<&'s str> {
+        let (declared, function) =
+            (1..self.at - 1).rev().take(100).find_map(|at| match tokens[at - 1..] {
+                [Word(function), Mark('('), ..] if !["if", "freopen"].contains(&function) => {
+                    inside(&tokens[at..]).contains(&Word(parameter)).then_some((at - 1, function))
+                }
+                _ => None,
+            })?;
+        let is_macro = tokens[..declared].ends_with(&[Word("define")]);
+        tokens[self.at..].windows(4).find_map(|call| match *call {
+            [Word(callee), Mark('('), Text(value), Mark(')')] if callee == function => Some(value),
+            [Word(callee), Mark('('), Word(value), Mark(')')] if callee == function && is_macro => {
+                Some(value)
+            }
+            _ => None,
+        })
+    }
+}
+
+fn constant<'a>(tokens: &[Token<'a>], wanted: &str) -> Option<&'a str> {
+    (0..tokens.len()).find_map(|at| match tokens[at..] {
+        [Word("define"), Word(name), Text(value), ..]
+        | [Word(name), Mark('='), Text(value), ..]
+        | [Word(name), Mark(':'), Mark('='), Text(value), ..]
+        | [Word(name), Mark('['), Mark(']'), Mark('='), Text(value), ..]
+            if name == wanted && !value.is_empty() =>
+        {
+            Some(value)
+        }
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn named(source: &str, syntax: Syntax) -> String {
+        let mut opened = Opened::default();
+        opened.read(source.as_bytes(), syntax);
+        format!("{},{}", opened.input.unwrap_or_default(), opened.output.unwrap_or_default())
+    }
+
+    #[test]
+    fn each_languages_way_to_open_files_is_found() {
+        for (syntax, source) in [
+            (Syntax::C, r#"freopen("a.in", "r", stdin); freopen("./a.out", "w", stdout);"#),
+            (Syntax::C, r#"std::ofstream g("a.out"); std::ifstream f{"a.in"};"#),
+            (Syntax::C, r#"f.open("a.in"); g.open("a.out", ios::out);"#),
+            (Syntax::C, r#"if (fopen("a.in", "r") == NULL) return 1; fopen("a.out", "w");"#),
+            (
+                Syntax::C,
+                "#define T \"a\"\nfreopen(T \".in\", \"r\", stdin); fopen(T \".out\", \"w\");",
+            ),
+            (
+                Syntax::C,
+                "#define F(x) freopen(#x\".in\",\"r\",stdin),freopen(#x\".out\",\"w\",stdout)\nF(a);",
+            ),
+            (
+                Syntax::C,
+                r#"void io(string s = "") { freopen((s + ".in").c_str(), "r", stdin);
+                freopen((s + ".out").c_str(), "w", stdout); } int main() { io("a"); }"#,
+            ),
+            (Syntax::Python, "f = open('a.in')\ng = open('a.out', mode='w')"),
+            (
+                Syntax::Java,
+                r#"new Scanner(new File("a.in")); new PrintWriter(new FileWriter("a.out"));"#,
+            ),
+            (Syntax::Javascript, "fs.readFileSync('a.in', 'utf8'); fs.writeFileSync(`a.out`, s)"),
+            (Syntax::Go, r#"f, _ := os.Open("a.in"); g, _ := os.Create("a.out")"#),
+            (Syntax::Rust, r#"fs::read_to_string("a.in"); fs::write("a.out", s);"#),
+            (Syntax::Pascal, "Assign(input, 'a.in'); reset(input); assign(output, 'a.out');"),
+        ] {
+            assert_eq!(named(source, syntax), "a.in,a.out", "{source}");
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_not_really_opened_is_not_named() {
+        for (syntax, source) in [
+            (Syntax::C, r#"// freopen("a.in", "r", stdin);"#),
+            (Syntax::C, "#ifndef ONLINE_JUDGE\nfreopen(\"a.in\", \"r\", stdin);\n#endif"),
+            (Syntax::C, r#"if (fopen("a.in", "r")) freopen("a.in", "r", stdin);"#),
+            (Syntax::C, r#"freopen("log.txt", "w", stderr); fopen("/dev/stdin", "r");"#),
+            (Syntax::C, r#"puts("freopen(\"a.in\")"); s.assign(3, "ab");"#),
+            (Syntax::Python, "open(0)\nif os.path.exists('a.in'): open('a.in')"),
+            (Syntax::Java, "new PrintWriter(System.out);"),
+        ] {
+            assert_eq!(named(source, syntax), ",", "{source}");
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! A program that is ready to run, and what we can tell from how it failed.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use tempfile::TempDir;
+
+use super::cache::Key;
+use super::diagnosis::{self, Diagnosis};
+use super::language::Configured;
+use super::machine::{head, stamp};
+use super::names::OwnNames;
+use super::opened::Opened;
+use super::{Shared, choice, denied, folder, sanitizer, template};
+use crate::model::{Execution, FileIo, Isolation, Program, RunLimits, Syntax};
+
+/// How much of an executable or a script is read for the names in it.
+const MAX_READ: u64 = 16 << 20;
+
+/// Where a program came from.
+pub enum Origin {
+    Sources {
+        language: String,
+        content: Key,
+        units: Vec<PathBuf>,
+    },
+    Copied {
+        content: Key,
+        executable: PathBuf,
+    },
+    /// `files` are the user's own among the executable and the paths that `words` name.
+    InPlace {
+        words: Vec<OsString>,
+        files: Vec<PathBuf>,
+        named: Vec<PathBuf>,
+    },
+}
+
+pub struct Parts {
+    /// With the placeholders for limits still in it.
+    pub program: Program,
+    pub origin: Origin,
+    pub sanitized: bool,
+    pub own_names: OwnNames,
+    /// Removed with the last clone.
+    pub folder: Option<TempDir>,
+}
+
+impl Parts {
+    pub fn new(program: Program, origin: Origin) -> Self {
+        Self { program, origin, sanitized: false, own_names: OwnNames::default(), folder: None }
+    }
+}
+
+/// A program that is ready to run. Cheap to clone.
+#[derive(Clone)]
+pub struct Runnable(Arc<Ready>);
+
+struct Ready {
+    shared: Arc<Shared>,
+    parts: Parts,
+    fingerprint: OnceLock<Key>,
+    opened: OnceLock<Opened>,
+}
+
+impl Runnable {
+    pub(super) fn new(shared: &Arc<Shared>, parts: Parts) -> Self {
+        Self(Arc::new(Ready {
+            shared: shared.clone(),
+            parts,
+            fingerprint: OnceLock::new(),
+            opened: OnceLock::new(),
+        }))
+    }
+
+    /// The name of the language that we built it from.
+    pub fn language(&self) -> Option<&str> {
+        self.configured().map(Configured::name)
+    }
+
+    /// False under `--sanitize` too, for anything but sources in a language that has sanitizers.
+    pub fn is_sanitized(&self) -> bool {
+        self.0.parts.sanitized
+    }
+
+    /// Changes whenever the program would behave differently.
+    pub fn fingerprint(&self) -> &str {
+        let compute = || match &self.0.parts.origin {
+            Origin::Sources { content, .. } | Origin::Copied { content, .. } => {
+                let tools = self.configured().map(|language| language.fingerprint(&self.0.shared));
+                Key::of(
+                    "program",
+                    [Some(content), tools.as_ref()].into_iter().flatten().map(Key::as_str),
+                )
+            }
+            Origin::InPlace { words, named, .. } => {
+                let executable = &self.0.parts.program.executable;
+                let contents = [executable].into_iter().chain(named).map(|path| {
+                    match (path.is_dir(), head(path, MAX_READ)) {
+                        (true, _) => folder::list(path)
+                            .unwrap_or_default()
+                            .iter()
+                            .map(|(name, _)| stamp(&path.join(name)))
+                            .collect::<String>()
+                            .into_bytes(),
+                        (_, Ok(bytes)) if (bytes.len() as u64) < MAX_READ => bytes,
+                        _ => stamp(path).into_bytes(),
+                    }
+                });
+                Key::of(
+                    "command",
+                    words.iter().map(|word| word.as_bytes().to_vec()).chain(contents),
+                )
+            }
+        };
+        self.0.fingerprint.get_or_init(compute).as_str()
+    }
+
+    /// Applies the language's time factor if `time_scales`, and relaxes the limits for sanitizers.
+    pub fn limits(&self, mut base: RunLimits, time_scales: bool) -> RunLimits {
+        if let Some(language) = self.configured().filter(|_| time_scales) {
+            let hundredths = (language.settings.time_factor * 100.0).round() as u32;
+            base.cpu = base.cpu.saturating_mul(hundredths) / 100;
+        }
+        if self.is_sanitized() { sanitizer::relaxed(base) } else { base }
+    }
+
+    /// The command, told of `limits` where its runtime needs that.
+    pub fn program(&self, limits: &RunLimits) -> Program {
+        template::with_limits(&self.0.parts.program, limits)
+    }
+
+    /// The program's stderr, naming the user's files in place of our copies.
+    pub fn own_names(&self, stderr: &[u8]) -> Vec<u8> {
+        self.0.parts.own_names.restore(stderr)
+    }
+
+    /// Asked of a run that would otherwise be RE.
+    pub fn diagnose(&self, execution: &Execution) -> Option<Diagnosis> {
+        let stderr = String::from_utf8_lossy(&execution.stderr);
+        let finding = sanitizer::finding(&stderr, &self.0.parts.own_names);
+        finding.or_else(|| diagnosis::of(&stderr, execution.ending))
+    }
+
+    /// Asked of a failing run: a missing `--file-io` or `--allow-read`, where the evidence shows it.
+    pub fn hints(&self, execution: &Execution, file_io: Option<&FileIo>) -> Vec<String> {
+        let Ready { shared, parts, .. } = &*self.0;
+        if let Some(hint) = self.opened().file_io_hint(execution, file_io) {
+            return vec![hint];
+        }
+        let is_confined = !matches!(shared.sandbox.isolation(), Ok(Isolation::None));
+        let search =
+            denied::Search { machine: &shared.tools.machine, program: &parts.program, is_confined };
+        search.hint(execution, &self.opened().paths).into_iter().collect()
+    }
+
+    /// The files that the program opens in place of stdin and stdout, where its text shows them.
+    pub fn named_files(&self) -> Option<FileIo> {
+        self.opened().named_files()
+    }
+
+    fn configured(&self) -> Option<&Configured> {
+        let Origin::Sources { language, .. } = &self.0.parts.origin else { return None };
+        self.0.shared.languages.iter().find(|it| it.key == *language)
+    }
+
+    fn opened(&self) -> &Opened {
+        self.0.opened.get_or_init(|| {
+            let files = match &self.0.parts.origin {
+                Origin::Sources { units: files, .. } | Origin::InPlace { files, .. } => &files[..],
+                Origin::Copied { executable, .. } => std::slice::from_ref(executable),
+            };
+            let mut opened = Opened::default();
+            for file in files {
+                let bytes = head(file, MAX_READ).unwrap_or_default();
+                let language = choice::of_file(&self.0.shared.languages, file, &bytes);
+                opened.read(&bytes, language.map_or(Syntax::Other, |it| it.settings.syntax));
+            }
+            opened
+        })
+    }
+}
