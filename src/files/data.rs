@@ -1,7 +1,7 @@
 //! Reads the bytes behind a [`Data`].
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::Arc;
@@ -29,6 +29,20 @@ pub fn head(data: &Data, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     open(data)?.take(limit as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// Writes all of it, in bounded memory.
+pub fn copy(data: &Data, to: &mut impl Write) -> io::Result<()> {
+    let mut from = open(data)?;
+    loop {
+        let chunk = from.fill_buf()?;
+        if chunk.is_empty() {
+            return Ok(());
+        }
+        to.write_all(chunk)?;
+        let count = chunk.len();
+        from.consume(count);
+    }
 }
 
 /// For a saved file this is its size on disk.

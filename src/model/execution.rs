@@ -70,6 +70,8 @@ pub struct Job {
     /// An existing folder that receives every regular file left in the scratch folder.
     pub keep_in: Option<PathBuf>,
     pub limits: RunLimits,
+    /// The most processes and threads at once. Compilers start a thread for each core, and need more.
+    pub tasks: u32,
 }
 
 impl Job {
@@ -82,6 +84,7 @@ impl Job {
             collect: Vec::new(),
             keep_in: None,
             limits,
+            tasks: MAX_TASKS,
         }
     }
 }
@@ -114,7 +117,7 @@ pub enum Exceeded {
     Output,
     /// The scratch folder's size or number of files.
     Scratch,
-    /// [`MAX_TASKS`].
+    /// [`Job::tasks`].
     Tasks,
 }
 

@@ -1,0 +1,197 @@
+//! The judge's end of one supervisor.
+
+use std::collections::BTreeMap;
+use std::ffi::{CString, OsStr, OsString};
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::pool::Purpose;
+use super::scratch::Scratch;
+use super::wire::{self, Mode, Order, Outcome, Ready, Reply, Request, Setup, Tally};
+use super::{lifetime, os, supervisor};
+use crate::files;
+use crate::model::{Data, Execution, Fault, Isolation, Job, Program, SCRATCH_PLACEHOLDER, Step};
+
+const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
+pub struct Link {
+    pub purpose: Purpose,
+    socket: Socket,
+    ready: Ready,
+    scratch: Scratch,
+}
+
+pub enum StartError {
+    /// The supervisor could not confine itself in this tier.
+    Tier(Fault),
+    /// No tier would have done better.
+    Other(Fault),
+}
+
+impl From<Fault> for StartError {
+    fn from(fault: Fault) -> Self {
+        Self::Other(fault)
+    }
+}
+
+/// Hangs up when dropped, though `lifetime` holds the socket too.
+struct Socket(Arc<UnixStream>);
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        let _ = self.0.shutdown(Shutdown::Both);
+    }
+}
+
+impl Link {
+    pub fn start(setup: &Setup, purpose: Purpose) -> Result<Self, StartError> {
+        let socket = launch().step("start a supervisor")?;
+        wire::send(&socket.0, setup, &[]).map_err(lost)?;
+        let (ready, mut handles) = wire::receive::<Result<Ready, Fault>>(&socket.0).map_err(|error| StartError::Tier(lost(error)))?;
+        let ready = ready.map_err(|fault| if is_shortage(&fault) { StartError::Other(fault) } else { StartError::Tier(fault) })?;
+        let area = handles.pop().ok_or("too many open files").step("receive the scratch folder")?;
+        let outside = (setup.tier != Isolation::Namespaces).then(|| Path::new(&setup.folder));
+        let scratch = Scratch::open(area, outside).step("open the scratch folder")?;
+        Ok(Self { purpose, socket, ready, scratch })
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.ready.tally
+    }
+
+    /// `streams` are the program's stdin and stdout.
+    pub fn begin(&mut self, program: &Program, job: &Job, mode: Mode, streams: [BorrowedFd; 2]) -> Result<(), Fault> {
+        self.scratch.fill(job)?;
+        let words = [program.executable.as_os_str()].into_iter().chain(program.args.iter().chain(&job.args).map(OsString::as_os_str));
+        let request = Request {
+            argv: words.map(|word| self.expand(word.as_bytes())).collect::<Result<_, _>>()?,
+            env: self.environment(program)?,
+            limits: job.limits,
+            tasks: job.tasks,
+            output_files: job.collect.iter().map(OsString::from).collect(),
+            mode,
+        };
+        wire::send(&self.socket.0, &Order::Run(request), &streams).map_err(|error| self.lost(error))
+    }
+
+    pub fn order(&self, order: &Order) -> Result<(), Fault> {
+        wire::send(&self.socket.0, order, &[]).map_err(|error| self.lost(error))
+    }
+
+    pub fn reply(&self) -> Result<Reply, Fault> {
+        wire::receive(&self.socket.0).map(|(reply, _)| reply).map_err(|error| self.lost(error))
+    }
+
+    pub fn outcome(&self) -> Result<Outcome, Fault> {
+        loop {
+            match self.reply()? {
+                Reply::Finished(outcome) => return Ok(outcome),
+                Reply::Failed(fault) => return Err(fault),
+                Reply::Activity { .. } => {}
+            }
+        }
+    }
+
+    /// Takes what the job asked for from the scratch folder.
+    pub fn finish(&self, job: &Job, outcome: &mut Outcome, stdout: Data) -> Result<Execution, Fault> {
+        Ok(Execution {
+            ending: outcome.ending,
+            cpu: outcome.cpu,
+            wall: outcome.wall,
+            memory: outcome.memory,
+            stack_heavy: outcome.stack_heavy,
+            stdout_size: files::data::size(&stdout).step("measure the program's output")?,
+            stdout,
+            stderr: std::mem::take(&mut outcome.stderr),
+            collected: self.scratch.collect(job)?,
+            disk_full: outcome.disk_full,
+        })
+    }
+
+    /// Whether the next program would find nothing of the last.
+    pub fn reset(&mut self) -> bool {
+        self.scratch.empty().is_ok()
+    }
+
+    fn environment(&self, program: &Program) -> Result<Vec<CString>, Fault> {
+        let temporary = self.ready.temporary_folder.as_os_str();
+        let defaults = [("PATH", OsStr::new(DEFAULT_PATH)), ("HOME", temporary), ("TMPDIR", temporary), ("LANG", OsStr::new("C.UTF-8"))];
+        let mut variables = BTreeMap::from(defaults.map(|(name, value)| (OsStr::new(name), value)));
+        variables.extend(program.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str())));
+        variables.into_iter().map(|(name, value)| self.expand(&[name.as_bytes(), b"=", value.as_bytes()].concat())).collect()
+    }
+
+    fn expand(&self, mut word: &[u8]) -> Result<CString, Fault> {
+        let mut expanded = Vec::with_capacity(word.len() + 1);
+        while let Some(at) = memchr::memmem::find(word, SCRATCH_PLACEHOLDER.as_bytes()) {
+            expanded.extend_from_slice(&word[..at]);
+            expanded.extend_from_slice(self.ready.working_folder.as_bytes());
+            word = &word[at + SCRATCH_PLACEHOLDER.len()..];
+        }
+        expanded.extend_from_slice(word);
+        CString::new(expanded).step("pass the program its arguments")
+    }
+
+    fn lost(&self, error: io::Error) -> Fault {
+        let fault = lost(error);
+        // If it was the keeper that died, nobody else will remove its group.
+        if let Some(cgroup) = &self.ready.cgroup {
+            for _ in 0..200 {
+                match std::fs::remove_dir(cgroup) {
+                    Err(error) if error.kind() == io::ErrorKind::ResourceBusy => std::thread::sleep(Duration::from_millis(5)),
+                    _ => break,
+                }
+            }
+        }
+        fault
+    }
+}
+
+impl AsFd for Link {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.0.as_fd()
+    }
+}
+
+fn launch() -> io::Result<Socket> {
+    let (ours, theirs) = UnixStream::pair()?;
+    let socket = Socket(Arc::new(ours));
+    let mut command = Command::new(os::own_executable()?);
+    // Its own process group keeps Ctrl-C from it: it must live to clear up.
+    command
+        .arg0("judge")
+        .arg(supervisor::FLAG)
+        .env_clear()
+        .envs(std::env::var_os(supervisor::WITHOUT).map(|features| (supervisor::WITHOUT, features)))
+        .stdin(OwnedFd::from(theirs))
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0);
+    lifetime::start(&mut command, socket.0.clone())?;
+    Ok(socket)
+}
+
+fn lost(error: io::Error) -> Fault {
+    lifetime::halt_if_interrupted();
+    let error = match error.kind() {
+        io::ErrorKind::UnexpectedEof => io::Error::from_raw_os_error(libc::EPIPE),
+        _ => error,
+    };
+    Fault::new("hear from the supervisor", format!("it has died: {error}"))
+}
+
+/// A busy machine must not cost a tier: that would quietly weaken the confinement.
+fn is_shortage(fault: &Fault) -> bool {
+    let ends_with = |errno| fault.cause.ends_with(&io::Error::from_raw_os_error(errno).to_string());
+    // For a namespace, ENOSPC means that the administrator allows none.
+    [libc::EAGAIN, libc::ENOMEM, libc::EMFILE, libc::ENFILE, libc::EDQUOT].into_iter().any(ends_with)
+        || (ends_with(libc::ENOSPC) && fault.step != supervisor::CREATE_NAMESPACES)
+}

@@ -1,0 +1,109 @@
+//! Makes, for a program in the `landlock` tier, the calls that Landlock cannot hold to the scratch area.
+//!
+//! A path is opened first and checked second, and the call is made on that handle, so the program
+//! gains nothing by changing a link or its memory in between.
+
+use std::ffi::{CStr, OsStr};
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{FileExt, MetadataExt, fchown};
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{AtFlags, CWD, Mode, OFlags, Timespec, Timestamps, chmod, open, utimensat};
+use rustix::io::Errno;
+
+use super::census::parent_of;
+use crate::sandbox::scratch::{TEMPORARY, WORK};
+use crate::sandbox::sys::seccomp::{self, Answer, Referred};
+
+pub struct Broker<'a> {
+    pub area: &'a Path,
+    pub supervisor: i32,
+}
+
+impl Broker<'_> {
+    pub fn serve(&self, listener: BorrowedFd) {
+        if let Ok(call) = seccomp::next_referred(listener) {
+            seccomp::answer(listener, &call, self.answer(&call));
+        }
+    }
+
+    fn answer(&self, call: &Referred) -> io::Result<Answer> {
+        let [first, second, third, fourth, ..] = call.arguments;
+        match call.number {
+            libc::SYS_fchmod => change_mode(&self.find(call, first, 0, true)?, second),
+            libc::SYS_fchmodat => change_mode(&self.find(call, first, second, true)?, third),
+            libc::SYS_utimensat => {
+                let follow = fourth as i32 & libc::AT_SYMLINK_NOFOLLOW == 0;
+                change_times(&self.find(call, first, second, follow)?, call, third)
+            }
+            libc::SYS_openat => self.nameless_file(third),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_chmod => change_mode(&self.find(call, libc::AT_FDCWD as u64, first, true)?, second),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_open => self.nameless_file(second),
+            // The rest send signals. 0 is the caller's own group, which is in a session of its own.
+            _ if first as i32 == 0 || self.is_programs((first as i32).wrapping_abs()) => Ok(Answer::Proceed),
+            _ => Err(Errno::PERM.into()),
+        }
+    }
+
+    fn is_programs(&self, id: i32) -> bool {
+        std::iter::successors(parent_of(id), |&above| parent_of(above)).take(4096).any(|above| above == self.supervisor)
+    }
+
+    /// Opens what the caller's `folder` handle and path name, if it lies in the scratch area.
+    fn find(&self, call: &Referred, folder: u64, path_address: u64, follow: bool) -> io::Result<OwnedFd> {
+        let caller = PathBuf::from(format!("/proc/{}", call.thread));
+        let mut path = match folder as i32 {
+            libc::AT_FDCWD => caller.join("cwd"),
+            number => caller.join(format!("fd/{number}")),
+        };
+        let mut flags = OFlags::PATH | OFlags::CLOEXEC;
+        if path_address != 0 {
+            let mut bytes = [0; libc::PATH_MAX as usize];
+            let length = memory_of(call)?.read_at(&mut bytes, path_address)?;
+            let name = CStr::from_bytes_until_nul(&bytes[..length]).map_err(|_| Errno::NAMETOOLONG)?;
+            let name = Path::new(OsStr::from_bytes(name.to_bytes()));
+            path = name.strip_prefix("/proc/self").map_or_else(|_| path.join(name), |own| caller.join(own));
+            flags.set(OFlags::NOFOLLOW, !follow);
+        }
+        let handle = open(path, flags, Mode::empty())?;
+        let real = fs::read_link(by_handle(&handle))?;
+        let is_below = |name| real.parent().is_some_and(|parent| parent.starts_with(self.area.join(name)));
+        if is_below(WORK) || is_below(TEMPORARY) { Ok(handle) } else { Err(Errno::PERM.into()) }
+    }
+
+    fn nameless_file(&self, flags: u64) -> io::Result<Answer> {
+        let file = tempfile::tempfile_in(self.area.join(TEMPORARY))?;
+        fchown(&file, Some(self.area.metadata()?.uid()), None)?;
+        Ok(Answer::File { file: file.into(), close_on_exec: flags as i32 & libc::O_CLOEXEC != 0 })
+    }
+}
+
+fn change_mode(file: &OwnedFd, mode: u64) -> io::Result<Answer> {
+    chmod(by_handle(file), Mode::from_raw_mode(mode as u32 & 0o777))?;
+    Ok(Answer::Done)
+}
+
+fn change_times(file: &OwnedFd, call: &Referred, address: u64) -> io::Result<Answer> {
+    let mut numbers = [0, libc::UTIME_NOW, 0, libc::UTIME_NOW];
+    if address != 0 {
+        let mut bytes = [[0; 8]; 4];
+        memory_of(call)?.read_exact_at(bytes.as_flattened_mut(), address)?;
+        numbers = bytes.map(|bytes| i64::from_ne_bytes(bytes) as _);
+    }
+    let time = |at: usize| Timespec { tv_sec: numbers[at] as _, tv_nsec: numbers[at + 1] as _ };
+    utimensat(CWD, by_handle(file), &Timestamps { last_access: time(0), last_modification: time(2) }, AtFlags::empty())?;
+    Ok(Answer::Done)
+}
+
+fn memory_of(call: &Referred) -> io::Result<File> {
+    File::open(format!("/proc/{}/mem", call.thread))
+}
+
+fn by_handle(file: &OwnedFd) -> String {
+    format!("/proc/self/fd/{}", file.as_raw_fd())
+}

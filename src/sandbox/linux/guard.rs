@@ -1,0 +1,117 @@
+//! What a confined supervisor does to its programs: start, limit, count and end them.
+
+use std::cell::Cell;
+use std::ffi::{CStr, CString};
+use std::fs;
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::fs::{Mode, OFlags, open, openat};
+
+use super::census;
+use super::clock::TreeClock;
+use super::ids::Ids;
+use super::rules::PerProgram;
+use crate::model::Isolation;
+use crate::sandbox::sys::linux::Pass;
+use crate::sandbox::sys::spawn::{Extras, spawn};
+use crate::sandbox::sys::{Child, Launch, SpawnError};
+use crate::sandbox::wire::Tally;
+
+/// Where the kernel's limit is shared with the user's other processes, the room that it leaves for
+/// them and for every other worker. The samples hold a program to its own limit long before.
+const SHARED_ROOM: u64 = 8192;
+
+pub struct Guard {
+    tier: Isolation,
+    clock: TreeClock,
+    pass: Pass,
+    /// The tasks that count against the kernel's limit beside the program's own.
+    other_tasks: u64,
+    memory_kills: Cell<u64>,
+    pub(super) per_program: Option<PerProgram>,
+}
+
+impl Guard {
+    pub(super) fn new(tier: Isolation, ids: &Ids, clock: TreeClock, pass: Pass) -> Self {
+        let counted_apart = ids.are_private() || (tier == Isolation::Namespaces && !ids.stay_root() && counts_tasks_by_namespace());
+        let other_tasks = if counted_apart { 1 } else { tasks_on_machine() + SHARED_ROOM };
+        Self { tier, clock, pass, other_tasks, memory_kills: memory_kills().into(), per_program: None }
+    }
+
+    pub fn spawn(&self, launch: &Launch) -> Result<Child, SpawnError> {
+        let ruleset = self.per_program.as_ref().map(PerProgram::ruleset).transpose().map_err(|error| ("confine", error))?;
+        let extras = Extras {
+            own_session: self.tier != Isolation::Namespaces,
+            ruleset: ruleset.as_ref().map(|ruleset| (ruleset.as_fd(), PerProgram::own_rights())),
+            pass: self.pass,
+        };
+        let id = spawn(launch, &extras)?;
+        // The rule for its folder in `/proc` lapses if the kernel drops that folder from its cache.
+        let pinned = ruleset.and_then(|_| open(format!("/proc/{id}"), OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok());
+        Ok(Child { id, _pinned: pinned })
+    }
+
+    /// Call it only while a child is unreaped, so that `leader` cannot be someone else's id by now.
+    pub fn kill_all(&self, leader: i32) {
+        if self.tier == Isolation::Namespaces && std::process::id() == 1 {
+            // As the first process of our own namespace, "everyone" is exactly the program.
+            return self.pass.kill(-1);
+        }
+        self.pass.kill(-leader);
+        census::for_each_descendant(|id| self.pass.kill(id));
+    }
+
+    pub fn kernel_task_limit(&self, tasks: u32) -> u64 {
+        self.other_tasks + u64::from(tasks)
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.clock.kind()
+    }
+
+    pub fn cgroup(&self) -> Option<&Path> {
+        if let TreeClock::Cgroup(path, _) = &self.clock { Some(path) } else { None }
+    }
+
+    pub fn tree_clock(&self) -> Option<Duration> {
+        self.clock.read()
+    }
+
+    /// Since this was last asked.
+    pub fn machine_ran_out_of_memory(&self) -> bool {
+        let kills = memory_kills();
+        self.memory_kills.replace(kills) < kills
+    }
+
+    pub fn unlock_folder(&self, parent: &OwnedFd, name: &CStr) {
+        let flags = OFlags::PATH | OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
+        if let Ok(folder) = openat(parent, name, flags, Mode::empty())
+            && let Ok(path) = CString::new(format!("/proc/self/fd/{}", folder.as_raw_fd()))
+        {
+            self.pass.chmod(&path, 0o700);
+        }
+    }
+
+    pub fn resume(&self, id: i32, signal: i32) {
+        // A traced process gets SIGTRAP at each exec, which is meant for us alone.
+        self.pass.resume(id, if signal == libc::SIGTRAP { 0 } else { signal });
+    }
+}
+
+fn counts_tasks_by_namespace() -> bool {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    release.split(['.', '-']).take(2).map_while(|number| number.parse::<u32>().ok()).ge([5, 14])
+}
+
+fn tasks_on_machine() -> u64 {
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    load.split(['/', ' ']).nth(4).and_then(|tasks| tasks.parse().ok()).unwrap_or(SHARED_ROOM)
+}
+
+fn memory_kills() -> u64 {
+    let events = fs::read_to_string("/proc/vmstat").unwrap_or_default();
+    events.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
+}

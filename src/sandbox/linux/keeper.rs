@@ -1,0 +1,104 @@
+//! The keeper: forks the supervisor, stays outside its confinement, and clears up after it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::event::PollFlags;
+use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid};
+
+use super::broker::Broker;
+use super::ids::Ids;
+use super::{census, clock};
+use crate::model::{Fault, Isolation, Step};
+use crate::sandbox::empty::empty;
+use crate::sandbox::supervisor::{CREATE_NAMESPACES, WITHOUT, does_without, readable, wait_for};
+use crate::sandbox::sys::{self, Status};
+use crate::sandbox::wire::{self, Ready, Setup};
+
+const NAMESPACES: i32 = libc::CLONE_NEWUSER | libc::CLONE_NEWPID | libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
+
+/// What the supervisor starts with.
+pub struct Forked {
+    pub lifeline: UnixStream,
+    pub cgroup: Option<PathBuf>,
+}
+
+/// Returns only in the supervisor, or if there is none.
+pub fn fork_supervisor(setup: &Setup, ids: &Ids, judge: &UnixStream) -> Result<Forked, Fault> {
+    let (keepers_end, mut lifeline) = UnixStream::pair().step("connect the keeper")?;
+    let _ = set_child_subreaper(Some(getpid()));
+    let (flags, step) = match setup.tier {
+        Isolation::Namespaces if does_without("namespaces") => return Err(Fault::new(CREATE_NAMESPACES, format!("{WITHOUT} forbids it"))),
+        Isolation::Namespaces => (NAMESPACES, CREATE_NAMESPACES),
+        _ => (0, "fork the supervisor"),
+    };
+    let (forked, cgroup) = fork(flags, Path::new(&setup.folder)).step(step)?;
+    let Some(supervisor) = forked else {
+        drop(keepers_end);
+        if lifeline.read_exact(&mut [0]).is_err() {
+            std::process::exit(1);
+        }
+        return Ok(Forked { lifeline, cgroup });
+    };
+    drop(lifeline);
+    let mapped = if flags == 0 { Ok(()) } else { ids.map_into(supervisor) };
+    match mapped {
+        Ok(()) => drop(keep(setup, supervisor, keepers_end)),
+        Err(fault) => drop((wire::send(judge, &Err::<Ready, _>(fault), &[]), keepers_end)),
+    }
+    clear_up(supervisor, cgroup.as_deref(), Path::new(&setup.folder));
+    // Only now does the judge's socket close, so when it learns of a death nothing is left running.
+    std::process::exit(0)
+}
+
+fn fork(flags: i32, folder: &Path) -> io::Result<(Option<i32>, Option<PathBuf>)> {
+    if let Some(cgroup) = clock::create_cgroup(folder) {
+        match File::open(&cgroup).and_then(|handle| sys::linux::fork(flags, Some(handle.as_fd()))) {
+            Ok(forked) => return Ok((forked, Some(cgroup))),
+            Err(_) => drop(fs::remove_dir(cgroup)),
+        }
+    }
+    Ok((sys::linux::fork(flags, None)?, None))
+}
+
+/// Serves the supervisor's programs until it has gone.
+fn keep(setup: &Setup, supervisor: i32, mut lifeline: UnixStream) -> io::Result<()> {
+    lifeline.write_all(&[0])?;
+    let ((), mut handles) = wire::receive(&lifeline)?;
+    let listener = handles.pop().ok_or(io::ErrorKind::InvalidData)?;
+    let broker = Broker { area: Path::new(&setup.folder), supervisor };
+    loop {
+        let mut awaited = [readable(&lifeline), readable(&listener)];
+        wait_for(&mut awaited, None)?;
+        if !awaited[0].revents().is_empty() {
+            return Ok(());
+        }
+        if awaited[1].revents().contains(PollFlags::IN) {
+            broker.serve(listener.as_fd());
+        }
+    }
+}
+
+fn clear_up(supervisor: i32, cgroup: Option<&Path>, folder: &Path) {
+    if let Some(supervisor) = Pid::from_raw(supervisor) {
+        let _ = kill_process(supervisor, Signal::KILL);
+        let _ = waitpid(Some(supervisor), WaitOptions::empty());
+    }
+    // If it was killed in the middle of a run, its program has come to us.
+    loop {
+        match sys::reap() {
+            Status::NoChildren => break,
+            Status::Ended(_) | Status::Paused { .. } => {}
+            Status::Running => {
+                census::for_each_descendant(|id| drop(Pid::from_raw(id).map(|id| kill_process(id, Signal::KILL))));
+                std::thread::sleep(Duration::from_micros(200));
+            }
+        }
+    }
+    let _ = cgroup.map(fs::remove_dir);
+    let _ = empty(folder, &[]).and_then(|()| fs::remove_dir(folder));
+}

@@ -1,0 +1,124 @@
+//! Confinement and measurement on Linux.
+
+mod broker;
+mod calls;
+mod census;
+mod clock;
+mod filter;
+mod guard;
+mod ids;
+mod keeper;
+mod root;
+mod rules;
+
+use std::fs::File;
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+
+pub use census::{census, exists, is_napping, is_past_stack, nameless_bytes, proportional_memory, stack_size};
+pub use guard::Guard;
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::net::RecvFlags;
+use rustix::process::{DumpableBehavior, getpid, set_child_subreaper, set_dumpable_behavior, setsid};
+use rustix::thread::{disable_transparent_huge_pages, set_no_new_privs};
+
+use super::supervisor::{Cell, make_scratch};
+use super::sys::linux::{Pass, leave_keyring};
+use super::sys::seccomp;
+use super::wire::{self, Setup};
+use super::scratch;
+use crate::model::{Fault, Isolation, Step};
+
+pub const ADOPTS_ORPHANS: bool = true;
+pub const CAN_TRACE: bool = true;
+pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+
+/// Still ours after an upgrade has replaced the file.
+pub fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
+/// In memory, so that a full disk cannot cut a program's output short.
+pub fn anonymous_file() -> io::Result<File> {
+    memory_file(MemfdFlags::empty())
+}
+
+pub fn sealable_file() -> io::Result<File> {
+    memory_file(MemfdFlags::ALLOW_SEALING)
+}
+
+fn memory_file(flags: MemfdFlags) -> io::Result<File> {
+    match memfd_create(c"judge", flags | MemfdFlags::CLOEXEC) {
+        // WSL 1 has none.
+        Err(rustix::io::Errno::NOSYS) => tempfile::tempfile(),
+        made => Ok(made?.into()),
+    }
+}
+
+pub fn seal(file: &File) -> io::Result<()> {
+    match fcntl_add_seals(file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE) {
+        Err(rustix::io::Errno::INVAL) => Ok(()),
+        sealed => Ok(sealed?),
+    }
+}
+
+/// Forks, and returns only in the child: the supervisor, confined as `setup` asks.
+pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
+    let (tier, folder) = (setup.tier, Path::new(&setup.folder));
+    let landlock = rules::Landlock::of_this_kernel();
+    if tier == Isolation::Landlock && landlock.is_none() {
+        return Err(Fault::new("use Landlock", "this kernel lacks it, or has it switched off"));
+    }
+    let pass = Pass::new().step("read /dev/urandom")?;
+    let ids = ids::Ids::choose(setup.view.identity);
+    let keeper::Forked { lifeline, cgroup } = keeper::fork_supervisor(setup, &ids, judge)?;
+    // Out of reach of the terminal, and heir to every orphan.
+    setsid().step("leave the terminal")?;
+    let _ = set_child_subreaper(Some(getpid()));
+    // Huge pages would make a sparse array's resident size depend on the machine's settings.
+    let _ = disable_transparent_huge_pages(true);
+    let clock = clock::TreeClock::open(cgroup);
+
+    let (area, working_folder, temporary_folder) = if tier == Isolation::Namespaces {
+        (root::build(setup, &ids)?, root::WORKING_FOLDER.into(), "/tmp".into())
+    } else {
+        let area = make_scratch(folder, &[])?;
+        ids.hand_over(folder).step("hand over the scratch folder")?;
+        (area, folder.join(scratch::WORK), folder.join(scratch::TEMPORARY))
+    };
+    let mut guard = Guard::new(tier, &ids, clock, pass);
+    if tier != Isolation::None {
+        let writable = [&working_folder, &temporary_folder].map(PathBuf::as_path);
+        let ruleset = match (landlock, tier) {
+            (None, _) => None,
+            (Some(landlock), Isolation::Namespaces) => Some(landlock.over_new_root(writable)?),
+            (Some(landlock), _) => {
+                guard.per_program = Some(landlock.per_program(&setup.view, writable)?);
+                Some(landlock.over_real_root(&setup.view, writable)?)
+            }
+        };
+        leave_keyring();
+        ids.assume().step("drop privileges")?;
+        set_no_new_privs(true).step("forbid new privileges")?;
+        set_dumpable_behavior(DumpableBehavior::NotDumpable).step("shield the supervisor")?;
+        if let Some(ruleset) = ruleset {
+            ruleset.restrict_self().step("apply the Landlock rules")?;
+        }
+        let gaps = landlock.filter(|_| tier == Isolation::Landlock).map(rules::Landlock::gaps);
+        install_filter(gaps, pass, &lifeline).step("install the seccomp filter")?;
+    }
+    Ok(Cell { area, working_folder, temporary_folder, lifeline: Some(lifeline), guard })
+}
+
+fn install_filter(gaps: Option<rules::Gaps>, pass: Pass, keeper: &UnixStream) -> io::Result<()> {
+    let policy = calls::policy(gaps);
+    // A process can have only one listener, and some containers have taken it.
+    if gaps.is_some()
+        && let Ok(listener) = seccomp::install_with_listener(&filter::compile(&policy, pass, true)?)
+    {
+        return wire::send(keeper, &(), &[listener.as_fd()]);
+    }
+    seccomp::install(&filter::compile(&policy, pass, false)?)
+}

@@ -1,0 +1,160 @@
+//! Chooses the tier, and keeps idle supervisors for the next run of the same program.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::link::{Link, StartError};
+use super::view::View;
+use super::wire::{Setup, Tally};
+use crate::files::{self, workspace};
+use crate::model::{Access, ByteSize, Error, Fault, Isolation, Job, Program, Refusal, RunLimits, Step};
+
+pub const TIERS: [Isolation; 3] = [Isolation::Namespaces, Isolation::Landlock, Isolation::None];
+
+/// Room for temporary files beside the job's own files and its output.
+const SCRATCH_STEP: u64 = 64 << 20;
+
+/// What a supervisor was set up for. It can run any job of an equal purpose.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Purpose {
+    access: Access,
+    hidden_count: usize,
+    scratch_size: ByteSize,
+}
+
+pub struct Pool {
+    asked: Option<Isolation>,
+    chosen: Mutex<Option<Isolation>>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Only ever grows, so its length tells whether a supervisor's view is current.
+    hidden: Arc<BTreeSet<PathBuf>>,
+    /// Least recently used first.
+    idle: VecDeque<Link>,
+    busy: usize,
+    most_busy: usize,
+}
+
+impl Pool {
+    pub fn new(asked: Option<Isolation>) -> Self {
+        Self { asked, chosen: Mutex::default(), state: Mutex::default() }
+    }
+
+    pub fn hide(&self, path: &Path) {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        Arc::make_mut(&mut self.state().hidden).insert(path);
+    }
+
+    pub fn tier(&self) -> Result<Isolation, Error> {
+        let mut chosen = self.chosen.lock().unwrap_or_else(PoisonError::into_inner);
+        match *chosen {
+            Some(tier) => Ok(tier),
+            None => Ok(*chosen.insert(self.choose()?)),
+        }
+    }
+
+    /// Sets up a supervisor with nothing to run, to learn whether `tier` works here.
+    pub fn try_tier(&self, tier: Isolation) -> Result<Tally, StartError> {
+        let idle = Job::new(RunLimits { cpu: Duration::ZERO, memory: ByteSize::default(), output: ByteSize::default() });
+        Ok(self.start(tier, self.purpose(&Program::default(), &idle)?)?.tally())
+    }
+
+    pub fn take(&self, program: &Program, job: &Job) -> Result<Link, Fault> {
+        let purpose = self.purpose(program, job)?;
+        let mut state = self.state();
+        state.busy += 1;
+        state.most_busy = state.most_busy.max(state.busy);
+        let found = state.idle.iter().rposition(|link| link.purpose == purpose);
+        if let Some(link) = found.and_then(|at| state.idle.remove(at)) {
+            return Ok(link);
+        }
+        drop(state);
+        self.start_in_chosen_tier(purpose).inspect_err(|_| self.state().busy -= 1)
+    }
+
+    pub fn give_back(&self, mut link: Link) {
+        let reusable = link.reset();
+        let mut state = self.state();
+        state.busy -= 1;
+        if reusable {
+            state.idle.push_back(link);
+        }
+        // A worker goes round a submission, a checker, a reference and a generator.
+        if state.idle.len() > 4 * state.most_busy {
+            state.idle.pop_front();
+        }
+    }
+
+    fn start_in_chosen_tier(&self, purpose: Purpose) -> Result<Link, Fault> {
+        let mut chosen = self.chosen.lock().unwrap_or_else(PoisonError::into_inner);
+        if chosen.is_none() {
+            // The usual way: the first tier works, and this supervisor is the proof.
+            let tier = self.asked.unwrap_or(TIERS[0]);
+            if let Ok(link) = self.start(tier, purpose.clone()) {
+                *chosen = Some(tier);
+                return Ok(link);
+            }
+        }
+        drop(chosen);
+        let tier = self.tier().map_err(|error| match error {
+            Error::Fault(fault) => fault,
+            Error::Refusal(refusal) => Fault::new("confine the program", refusal),
+        })?;
+        self.start(tier, purpose).map_err(|(StartError::Tier(fault) | StartError::Other(fault))| fault)
+    }
+
+    /// Never with a program's own view, so that no program can bring about a weaker tier.
+    fn choose(&self) -> Result<Isolation, Error> {
+        let mut tier = self.asked.unwrap_or(TIERS[0]);
+        loop {
+            let fault = match self.try_tier(tier) {
+                Ok(_) => return Ok(tier),
+                Err(StartError::Other(fault)) => return Err(fault.into()),
+                Err(StartError::Tier(fault)) => fault,
+            };
+            tier = match (tier, self.asked) {
+                (Isolation::None, _) => return Err(fault.into()),
+                (Isolation::Namespaces, None) => Isolation::Landlock,
+                (Isolation::Landlock, None) => Isolation::None,
+                (_, Some(_)) => {
+                    let what = format!("this machine cannot give the `{tier}` tier: {fault}");
+                    let help = "`judge doctor` says how to get it; `--isolation auto` takes the strongest tier that works";
+                    return Err(Refusal::new(what, help).into());
+                }
+            };
+        }
+    }
+
+    fn purpose(&self, program: &Program, job: &Job) -> Result<Purpose, Fault> {
+        let mut access = program.access.clone();
+        let executable = &program.executable;
+        if executable.is_absolute() && !access.given.contains(executable) {
+            access.given.push(executable.clone());
+        }
+        let mut needed = job.limits.output.bytes().max(SCRATCH_STEP).saturating_add(SCRATCH_STEP);
+        for (name, data) in &job.files {
+            let size = files::data::size(data).step(format_args!("read {}", name.display()))?;
+            // Small files fit in the spare room, and so need no supervisor of their own.
+            needed = needed.saturating_add(size.bytes() / (1 << 20) * (1 << 20));
+        }
+        let scratch_size = ByteSize::new(needed.min(1 << 50).next_multiple_of(SCRATCH_STEP));
+        Ok(Purpose { access, hidden_count: self.state().hidden.len(), scratch_size })
+    }
+
+    fn start(&self, tier: Isolation, purpose: Purpose) -> Result<Link, StartError> {
+        let folder = workspace::folder("sandbox")?;
+        let hidden = self.state().hidden.clone();
+        let view = View::plan(tier, &purpose.access, &hidden, &workspace::root()?);
+        let setup = Setup { tier, view, folder: folder.keep().into(), scratch_size: purpose.scratch_size };
+        Link::start(&setup, purpose)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

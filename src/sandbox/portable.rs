@@ -1,0 +1,116 @@
+//! Systems other than Linux: the `none` tier, with limits held by sampling a process group.
+
+use std::ffi::CStr;
+use std::fs::File;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::net::RecvFlags;
+use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
+
+use super::supervisor::{Cell, Process, make_scratch};
+pub use super::sys::portable::group as census;
+use super::sys::{self, Child, Launch, SpawnError};
+use super::wire::{Setup, Tally};
+use super::scratch;
+use crate::model::{ByteSize, Fault, Isolation};
+
+pub const ADOPTS_ORPHANS: bool = false;
+pub const CAN_TRACE: bool = false;
+pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::empty();
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn anonymous_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub use anonymous_file as sealable_file;
+
+/// Nothing to do: each run gets its own copy of the input.
+pub fn seal(_: &File) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn enter_cell(setup: &Setup, _: &UnixStream) -> Result<Cell, Fault> {
+    if setup.tier != Isolation::None {
+        return Err(Fault::new("confine programs", "only Linux can"));
+    }
+    let folder = Path::new(&setup.folder);
+    Ok(Cell {
+        area: make_scratch(folder, &[])?,
+        working_folder: folder.join(scratch::WORK),
+        temporary_folder: folder.join(scratch::TEMPORARY),
+        lifeline: None,
+        guard: Guard,
+    })
+}
+
+pub struct Guard;
+
+impl Guard {
+    pub fn spawn(&self, launch: &Launch) -> Result<Child, SpawnError> {
+        sys::portable::spawn(launch)
+    }
+
+    pub fn kill_all(&self, leader: i32) {
+        let _ = Pid::from_raw(leader).map(|leader| kill_process_group(leader, Signal::KILL));
+    }
+
+    pub fn kernel_task_limit(&self, _: u32) -> u64 {
+        u64::MAX
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally::Sampled
+    }
+
+    pub fn cgroup(&self) -> Option<&Path> {
+        None
+    }
+
+    pub fn tree_clock(&self) -> Option<Duration> {
+        None
+    }
+
+    pub fn machine_ran_out_of_memory(&self) -> bool {
+        false
+    }
+
+    pub fn unlock_folder(&self, parent: &OwnedFd, name: &CStr) {
+        let _ = rustix::fs::chmodat(parent, name, rustix::fs::Mode::RWXU, rustix::fs::AtFlags::SYMLINK_NOFOLLOW);
+    }
+
+    /// Nothing is traced here, so nothing pauses.
+    pub fn resume(&self, _: i32, _: i32) {}
+}
+
+pub fn exists(id: i32) -> bool {
+    Pid::from_raw(id).is_some_and(|id| test_kill_process(id).is_ok())
+}
+
+/// Shared pages cannot be told apart here.
+pub fn proportional_memory(process: &Process) -> ByteSize {
+    process.resident
+}
+
+pub fn stack_size(_: i32) -> ByteSize {
+    ByteSize::default()
+}
+
+pub fn is_past_stack(_: i32, _: ByteSize) -> bool {
+    false
+}
+
+pub fn is_napping(_: &Process) -> bool {
+    false
+}
+
+pub fn nameless_bytes(_: &[Process], _: &OwnedFd) -> u64 {
+    0
+}

@@ -1,0 +1,177 @@
+//! The judge's side of the scratch area: files in, files out, and nothing left for the next run.
+//!
+//! All of this happens while no process of the program is alive, so a path that was checked stays so.
+
+use std::ffi::OsString;
+use std::fs::{self, File, Metadata, Permissions};
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rustix::fs::Dir;
+use walkdir::WalkDir;
+
+use super::{empty, os};
+use crate::files;
+use crate::model::{Data, Fault, Job, Step};
+
+/// The program's working folder.
+pub const WORK: &str = "work";
+/// Its `TMPDIR`.
+pub const TEMPORARY: &str = "tmp";
+/// Its `/dev/shm`, with namespaces.
+pub const SHARED_MEMORY: &str = "shm";
+
+/// The most files and folders that a scratch area may hold.
+pub const MAX_ENTRIES: u64 = 32_768;
+
+pub struct Scratch {
+    work: PathBuf,
+    folders: Vec<Folder>,
+    /// The only way to an area inside another mount namespace.
+    _handle: OwnedFd,
+}
+
+impl Scratch {
+    /// `path` is the area's own, where the judge can see it.
+    pub fn open(handle: OwnedFd, path: Option<&Path>) -> io::Result<Self> {
+        let area = path.map_or_else(|| format!("/proc/self/fd/{}", handle.as_raw_fd()).into(), Path::to_owned);
+        let present = [WORK, TEMPORARY, SHARED_MEMORY].map(|name| area.join(name)).into_iter().filter(|folder| folder.exists());
+        Ok(Self { work: area.join(WORK), folders: present.map(Folder::open).collect::<io::Result<_>>()?, _handle: handle })
+    }
+
+    pub fn fill(&self, job: &Job) -> Result<(), Fault> {
+        for name in &job.folders {
+            self.make_folders(name).step(format_args!("make {} in the scratch folder", name.display()))?;
+        }
+        for (name, data) in &job.files {
+            self.place(name, data).step(format_args!("write {} in the scratch folder", name.display()))?;
+        }
+        Ok(())
+    }
+
+    pub fn collect(&self, job: &Job) -> Result<Vec<Option<Data>>, Fault> {
+        if job.keep_in.is_some() || !job.collect.is_empty() {
+            empty::unlock(&self.work).step("open the scratch folder")?;
+        }
+        if let Some(destination) = &job.keep_in {
+            self.keep(destination).step(format_args!("copy the scratch folder to {}", destination.display()))?;
+        }
+        job.collect.iter().map(|name| self.take(name).step(format_args!("read {} from the scratch folder", name.display()))).collect()
+    }
+
+    pub fn empty(&mut self) -> io::Result<()> {
+        self.folders.iter_mut().try_for_each(Folder::restore)
+    }
+
+    /// Open to all, since the program may run under another id. The area itself is private.
+    fn make_folders(&self, name: &Path) -> io::Result<PathBuf> {
+        let mut path = self.work.clone();
+        for part in plain_parts(name)? {
+            path.push(part);
+            if !path.is_dir() {
+                fs::create_dir(&path)?;
+                fs::set_permissions(&path, Permissions::from_mode(0o777))?;
+            }
+        }
+        Ok(path)
+    }
+
+    fn place(&self, name: &Path, data: &Data) -> io::Result<()> {
+        let (Some(parent), Some(leaf)) = (name.parent(), name.file_name()) else { return Err(io::ErrorKind::InvalidFilename.into()) };
+        let mut file = File::create(self.make_folders(parent)?.join(leaf))?;
+        file.set_permissions(Permissions::from_mode(0o777))?;
+        // Its owner alone may change its mode, as a `build` script does.
+        let owner = self.work.metadata()?;
+        std::os::unix::fs::fchown(&file, Some(owner.uid()), None)?;
+        files::data::copy(data, &mut file)
+    }
+
+    fn take(&self, name: &Path) -> io::Result<Option<Data>> {
+        let mut path = self.work.clone();
+        let mut is_file = false;
+        for part in plain_parts(name)? {
+            path.push(part);
+            match path.symlink_metadata() {
+                Ok(found) if found.is_dir() || found.is_file() => is_file = found.is_file(),
+                _ => return Ok(None),
+            }
+            empty::unlock(&path)?;
+        }
+        if !is_file {
+            return Ok(None);
+        }
+        // A copy, since an open file would go on taking room from the next run.
+        let mut copy = os::anonymous_file()?;
+        io::copy(&mut File::open(path)?, &mut copy)?;
+        Ok(Some(Data::Open(Arc::new(copy))))
+    }
+
+    fn keep(&self, destination: &Path) -> io::Result<()> {
+        for entry in WalkDir::new(&self.work).min_depth(1) {
+            let entry = entry?;
+            let copy = destination.join(entry.path().strip_prefix(&self.work).map_err(io::Error::other)?);
+            let runnable = entry.metadata()?.mode() & 0o100 != 0;
+            if entry.file_type().is_dir() {
+                fs::create_dir_all(&copy)?;
+            } else if entry.file_type().is_file() {
+                empty::unlock(entry.path())?;
+                io::copy(&mut File::open(entry.path())?, &mut File::create(&copy)?)?;
+            } else {
+                continue;
+            }
+            fs::set_permissions(copy, Permissions::from_mode(if runnable { 0o755 } else { 0o644 }))?;
+        }
+        Ok(())
+    }
+}
+
+fn plain_parts(name: &Path) -> io::Result<impl Iterator<Item = Component<'_>>> {
+    if name.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+        Ok(name.components())
+    } else {
+        Err(io::Error::new(io::ErrorKind::InvalidFilename, "the name leads out of the folder"))
+    }
+}
+
+/// One writable folder, and how it looked before any program ran.
+struct Folder {
+    path: PathBuf,
+    handle: File,
+    listing: Dir,
+    /// Mount points for given files that lie under `/tmp`.
+    fixtures: Vec<OsString>,
+    clean: Stamp,
+}
+
+/// A mode or a time could carry a message to the next run.
+type Stamp = (u32, u64, [i64; 4]);
+
+fn stamp(folder: &Metadata) -> Stamp {
+    (folder.mode(), folder.nlink(), [folder.mtime(), folder.mtime_nsec(), folder.ctime(), folder.ctime_nsec()])
+}
+
+impl Folder {
+    fn open(path: PathBuf) -> io::Result<Self> {
+        let handle = File::open(&path)?;
+        let fixtures = fs::read_dir(&path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?;
+        Ok(Self { listing: Dir::read_from(&handle)?, clean: stamp(&handle.metadata()?), path, handle, fixtures })
+    }
+
+    fn restore(&mut self) -> io::Result<()> {
+        const DOT_ENTRIES: usize = 2;
+        // Times can be too coarse to show a change, so the entries are counted too.
+        self.listing.rewind();
+        if stamp(&self.handle.metadata()?) == self.clean && self.listing.nth(self.fixtures.len() + DOT_ENTRIES).is_none() {
+            return Ok(());
+        }
+        empty::empty(&self.path, &self.fixtures)?;
+        let now = SystemTime::now();
+        self.handle.set_times(fs::FileTimes::new().set_accessed(now).set_modified(now))?;
+        self.clean = stamp(&self.handle.metadata()?);
+        Ok(())
+    }
+}

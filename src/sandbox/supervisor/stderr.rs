@@ -1,0 +1,55 @@
+//! Drains a program's stderr, keeping its start and its end.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read};
+
+/// Of each end, leaving room for the marker between them.
+const KEPT: usize = (32 << 10) - 64;
+/// The most that one call reads, so that a flood cannot keep the supervisor from its limits.
+const GULP: usize = 1 << 20;
+
+pub struct Stderr {
+    /// `None` once every writer has closed it.
+    pub pipe: Option<PipeReader>,
+    start: Vec<u8>,
+    end: VecDeque<u8>,
+    dropped: usize,
+}
+
+impl Stderr {
+    /// A pipe, because a file would count against the file size limit.
+    pub fn new() -> io::Result<(Self, PipeWriter)> {
+        let (pipe, writer) = io::pipe()?;
+        rustix::io::ioctl_fionbio(&pipe, true)?;
+        Ok((Self { pipe: Some(pipe), start: Vec::new(), end: VecDeque::new(), dropped: 0 }, writer))
+    }
+
+    pub fn drain(&mut self) {
+        let mut buffer = [0; 8 << 10];
+        for _ in 0..GULP / buffer.len() {
+            match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
+                Some(Ok(0)) => self.pipe = None,
+                Some(Ok(count)) => self.keep(&buffer[..count]),
+                Some(Err(_)) | None => return,
+            }
+        }
+    }
+
+    fn keep(&mut self, bytes: &[u8]) {
+        let (start, end) = bytes.split_at(bytes.len().min(KEPT - self.start.len()));
+        self.start.extend_from_slice(start);
+        let excess = (self.end.len() + end.len()).saturating_sub(KEPT);
+        self.end.drain(..excess);
+        self.dropped += excess;
+        self.end.extend(end);
+    }
+
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.drain();
+        if self.dropped > 0 {
+            self.start.extend(format!("\n[{} bytes left out]\n", self.dropped).bytes());
+        }
+        self.start.extend(self.end);
+        self.start
+    }
+}

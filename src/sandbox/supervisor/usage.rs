@@ -1,0 +1,73 @@
+//! Measures a scratch area that lies on a real disk, while the program may be changing it.
+
+use std::ffi::CString;
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::rc::Rc;
+
+use rustix::fs::{AtFlags, Dir, FileType, Mode, OFlags, fstatvfs, open, openat, statat};
+use rustix::io::Errno;
+
+use crate::model::ByteSize;
+use crate::sandbox::os;
+use crate::sandbox::scratch::MAX_ENTRIES;
+
+const FOLDER: OFlags = OFlags::DIRECTORY.union(OFlags::NOFOLLOW).union(OFlags::CLOEXEC);
+
+/// Whether `folders` hold more than `room`, or too many entries.
+pub fn overflows(folders: [&Path; 2], room: ByteSize, guard: &os::Guard) -> bool {
+    let mut count = Count { bytes: 0, entries: 0, waiting: Vec::new() };
+    for folder in folders {
+        if let Ok(handle) = open(folder, FOLDER, Mode::empty()) {
+            count.add(handle);
+        }
+    }
+    while count.entries <= MAX_ENTRIES
+        && let Some((parent, name)) = count.waiting.pop()
+    {
+        let enter = || openat(&parent, &name, FOLDER, Mode::empty());
+        let searchable = statat(&parent, &name, AtFlags::SYMLINK_NOFOLLOW).is_ok_and(|found| found.st_mode & 0o500 == 0o500);
+        if !searchable {
+            guard.unlock_folder(&parent, &name);
+        }
+        match enter() {
+            Ok(handle) => count.add(handle),
+            // Only a tree built to hide its size branches this deep.
+            Err(Errno::MFILE) => return true,
+            Err(_) => {}
+        }
+    }
+    count.bytes > room.bytes() || count.entries > MAX_ENTRIES
+}
+
+pub fn disk_is_full(area: &OwnedFd) -> bool {
+    const LAST_BYTES: u64 = 256 << 10;
+    fstatvfs(area).is_ok_and(|disk| {
+        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LAST_BYTES) || (disk.f_files > 0 && disk.f_favail == 0)
+    })
+}
+
+struct Count {
+    bytes: u64,
+    entries: u64,
+    waiting: Vec<(Rc<OwnedFd>, CString)>,
+}
+
+impl Count {
+    fn add(&mut self, folder: OwnedFd) {
+        let folder = Rc::new(folder);
+        let entries = Dir::read_from(&folder).into_iter().flatten().map_while(Result::ok);
+        for entry in entries.filter(|entry| ![c".", c".."].contains(&entry.file_name())) {
+            self.entries += 1;
+            if self.entries > MAX_ENTRIES {
+                return;
+            }
+            let Ok(found) = statat(&folder, entry.file_name(), AtFlags::SYMLINK_NOFOLLOW) else { continue };
+            if FileType::from_raw_mode(found.st_mode).is_dir() {
+                self.waiting.push((folder.clone(), entry.file_name().to_owned()));
+            } else {
+                self.bytes += found.st_blocks as u64 * 512;
+            }
+        }
+    }
+}

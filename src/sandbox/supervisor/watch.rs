@@ -1,0 +1,262 @@
+//! Starts one program, and holds it to its limits until every process of it is gone.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::process::Resource;
+
+use super::meter::{Meter, Process};
+use super::stderr::Stderr;
+use super::{Supervisor, readable, usage, wait_for, within_reach};
+use crate::model::{ByteSize, Ending, Exceeded, Fault, Isolation, Step};
+use crate::sandbox::os;
+use crate::sandbox::sys::{self, Child, Launch, Status};
+use crate::sandbox::wire::{self, Activity, Mode, Order, Outcome, Reply, Request};
+
+/// At the few GiB/s that memory can be touched, this keeps a program within a few MiB of its limit.
+const SAMPLE_EVERY: Duration = Duration::from_millis(2);
+const SLOWEST_SAMPLING: Duration = Duration::from_millis(10);
+const FASTEST_SAMPLING: Duration = Duration::from_micros(250);
+const SAMPLES_PER_DISK_CHECK: u32 = 5;
+/// Lets resident memory pass its limit before the stack runs out, for a plain MLE.
+const STACK_MARGIN: u64 = 8 << 20;
+/// A small output limit must not stop an ordinary temporary file.
+const LEAST_FILE_SIZE: u64 = 64 << 20;
+/// Without confinement, only a runaway is stopped.
+const UNCONFINED_TASKS: u32 = 1024;
+/// Real time, as a multiple of the wall limit, after which the machine is too busy to judge on.
+const PATIENCE: u32 = 100;
+
+pub enum Broken {
+    /// The judge or the keeper has gone.
+    Abandoned,
+    Fault(Fault),
+}
+
+impl From<Fault> for Broken {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+pub fn run(supervisor: &Supervisor, request: &Request, streams: Vec<OwnedFd>) -> Result<Outcome, Broken> {
+    let [stdin, stdout] = <[OwnedFd; 2]>::try_from(streams).map_err(|_| Fault::new("receive the program's streams", "too many open files"))?;
+    let guard = &supervisor.cell.guard;
+    let (stderr, stderr_writer) = Stderr::new().step("prepare the program's stderr")?;
+    let tasks = if supervisor.tier == Isolation::None { request.tasks.max(UNCONFINED_TASKS) } else { request.tasks };
+    let limits = request.limits;
+    let stack = ByteSize::new(limits.memory.bytes().saturating_add(STACK_MARGIN));
+    let launch = Launch {
+        argv: &request.argv,
+        env: &request.env,
+        streams: [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()],
+        limits: &[
+            // A backstop only: it moves in whole seconds, and can fire early.
+            within_reach(Resource::Cpu, limits.cpu.as_secs().saturating_add(2)),
+            within_reach(Resource::Stack, stack.bytes()),
+            within_reach(Resource::Fsize, limits.output.bytes().max(LEAST_FILE_SIZE).saturating_add(1)),
+            within_reach(Resource::Nproc, guard.kernel_task_limit(tasks)),
+        ],
+        traced: request.mode == Mode::Traced,
+    };
+    let meter = Meter::start(guard);
+    let program = spawn(&launch, guard)?;
+    drop((stdin, stderr_writer));
+    // Held open, a conversation's pipe would never reach end-of-file.
+    let stdout = (request.mode != Mode::Conversing).then_some(stdout);
+    let mut watch = Watch { supervisor, request, program, tasks, stack, stdout, stderr, meter, samples: 0, status: None, childless: false, stack_ran_out: false };
+    let ending = watch.until_end();
+    watch.end_all();
+    watch.outcome(ending?)
+}
+
+fn spawn(launch: &Launch, guard: &os::Guard) -> Result<Child, Fault> {
+    // A file that the judge has just written stays busy while another of its threads is forking.
+    let mut tries_left = 200;
+    loop {
+        match guard.spawn(launch) {
+            Err((_, error)) if error.kind() == io::ErrorKind::ExecutableFileBusy && tries_left > 0 => {
+                tries_left -= 1;
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            Err((step, error)) => {
+                let name = launch.argv.first().map(|name| name.to_string_lossy()).unwrap_or_default();
+                return Err(Fault::new(format!("{step} {name}"), error));
+            }
+            Ok(child) => return Ok(child),
+        }
+    }
+}
+
+struct Watch<'a> {
+    supervisor: &'a Supervisor,
+    request: &'a Request,
+    program: Child,
+    tasks: u32,
+    stack: ByteSize,
+    stdout: Option<OwnedFd>,
+    stderr: Stderr,
+    meter: Meter,
+    samples: u32,
+    /// How the first process ended, once it has.
+    status: Option<Ending>,
+    childless: bool,
+    stack_ran_out: bool,
+}
+
+impl Watch<'_> {
+    /// Ends with the first process, never with end-of-file: a child may keep the streams open.
+    fn until_end(&mut self) -> Result<Ending, Broken> {
+        let supervisor = self.supervisor;
+        let mut next_sample = self.meter.started + SAMPLE_EVERY;
+        loop {
+            let mut awaited = vec![readable(&supervisor.child_news), readable(&supervisor.judge)];
+            awaited.extend(supervisor.cell.lifeline.as_ref().map(readable));
+            let stderr_at = awaited.len();
+            awaited.extend(self.stderr.pipe.as_ref().map(readable));
+            wait_for(&mut awaited, Some(next_sample.saturating_duration_since(Instant::now()))).step("wait for the program")?;
+            let has_news = |at: usize| awaited.get(at).is_some_and(|handle| !handle.revents().is_empty());
+            let (child_news, has_order, has_stderr) = (has_news(0), has_news(1), has_news(stderr_at));
+            if (2..stderr_at).any(has_news) {
+                return Err(Broken::Abandoned);
+            }
+            if has_stderr {
+                self.stderr.drain();
+            }
+            let now = Instant::now();
+            if child_news || now >= next_sample {
+                let _ = (&supervisor.child_news).read(&mut [0; 64]);
+                self.reap();
+            }
+            if let Some(ending) = self.status {
+                return Ok(ending);
+            }
+            if has_order && self.obey()? {
+                return Ok(Ending::Dismissed);
+            }
+            if now >= next_sample {
+                if let Some(limit) = self.sample()? {
+                    return Ok(Ending::Stopped(limit));
+                }
+                let cpu_left = self.request.limits.cpu.saturating_sub(self.meter.cpu);
+                let pause = (now.elapsed() * 8).clamp(SAMPLE_EVERY, SLOWEST_SAMPLING).min((cpu_left / 4).max(FASTEST_SAMPLING));
+                next_sample = Instant::now() + pause;
+            }
+        }
+    }
+
+    /// Whether the program is dismissed.
+    fn obey(&mut self) -> Result<bool, Broken> {
+        let judge = &self.supervisor.judge;
+        let (Order::TellActivity, _) = wire::receive(judge).map_err(|_| Broken::Abandoned)? else { return Ok(true) };
+        let tree = self.tree();
+        // One that has just ended counts as working, until the judge has been told.
+        let activity = if tree.iter().any(|process| process.working) || tree.iter().all(|process| process.resident.bytes() == 0) {
+            Activity::Working
+        } else if tree.iter().any(os::is_napping) {
+            Activity::Napping
+        } else {
+            Activity::Blocked
+        };
+        wire::send(judge, &Reply::Activity { activity, cpu: self.meter.cpu }, &[]).map_err(|_| Broken::Abandoned)?;
+        Ok(false)
+    }
+
+    fn tree(&self) -> Vec<Process> {
+        os::census(self.program.id)
+    }
+
+    fn sample(&mut self) -> Result<Option<Exceeded>, Fault> {
+        let limits = self.request.limits;
+        let tree = self.tree();
+        self.meter.sample(&tree, limits.memory, &self.supervisor.cell.guard);
+        self.samples += 1;
+        let keeps_wall = self.request.mode != Mode::Conversing;
+        if keeps_wall && self.meter.started.elapsed() > limits.wall().saturating_mul(PATIENCE) {
+            return Err(Fault::new("run the program", "the machine is too busy to give it a core"));
+        }
+        let checks = [
+            (Exceeded::Output, self.largest_output() > limits.output.bytes()),
+            (Exceeded::Memory, self.meter.memory > limits.memory),
+            (Exceeded::Tasks, tree.iter().map(|process| process.threads).sum::<u32>() > self.tasks),
+            (Exceeded::Cpu, self.meter.cpu > limits.cpu),
+            (Exceeded::Wall, keeps_wall && self.meter.wall() > limits.wall()),
+            (Exceeded::Scratch, self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) && self.scratch_overflows(&tree)),
+        ];
+        Ok(checks.into_iter().find_map(|(limit, passed)| passed.then_some(limit)))
+    }
+
+    /// By size, since runtimes differ in what they make of a refused write.
+    fn largest_output(&self) -> u64 {
+        let stdout = self.stdout.iter().filter_map(|file| rustix::fs::fstat(file).ok());
+        let named = self.request.output_files.iter().filter_map(|name| rustix::fs::lstat(name).ok());
+        stdout.chain(named).map(|file| file.st_size as u64).max().unwrap_or(0)
+    }
+
+    /// With namespaces the scratch area is a file system of that size, and needs no watching.
+    fn scratch_overflows(&self, tree: &[Process]) -> bool {
+        let Supervisor { cell, tier, scratch_size, .. } = self.supervisor;
+        *tier != Isolation::Namespaces
+            && scratch_size.bytes().checked_sub(os::nameless_bytes(tree, &cell.area)).is_none_or(|room| {
+                usage::overflows([&cell.working_folder, &cell.temporary_folder], ByteSize::new(room), &cell.guard)
+            })
+    }
+
+    fn reap(&mut self) {
+        let guard = &self.supervisor.cell.guard;
+        loop {
+            match sys::reap() {
+                Status::Running => return,
+                Status::NoChildren => return self.childless = true,
+                Status::Paused { id, signal } => {
+                    self.stack_ran_out |= signal == libc::SIGSEGV && os::is_past_stack(id, self.stack);
+                    guard.resume(id, signal);
+                }
+                Status::Ended(child) => {
+                    self.meter.reaped(&child);
+                    if child.id == self.program.id {
+                        self.status.get_or_insert(child.ending);
+                    }
+                }
+            }
+        }
+    }
+
+    fn end_all(&mut self) {
+        // Where orphans do not come to us, having no children proves nothing.
+        if !os::ADOPTS_ORPHANS {
+            self.supervisor.cell.guard.kill_all(self.program.id);
+        }
+        while !self.childless {
+            self.supervisor.cell.guard.kill_all(self.program.id);
+            let _ = wait_for(&mut [readable(&self.supervisor.child_news)], Some(SAMPLE_EVERY));
+            let _ = (&self.supervisor.child_news).read(&mut [0; 1024]);
+            self.reap();
+        }
+    }
+
+    fn outcome(mut self, ending: Ending) -> Result<Outcome, Broken> {
+        let Supervisor { cell, tier, .. } = self.supervisor;
+        self.meter.finish(&cell.guard);
+        // Once more, so that the verdict does not hang on when the last sample fell.
+        let overflowed = ending == Ending::Stopped(Exceeded::Scratch) || self.scratch_overflows(&[]);
+        let ending = match ending {
+            Ending::Exited(_) | Ending::Signalled(_) if overflowed => Ending::Stopped(Exceeded::Scratch),
+            _ => ending,
+        };
+        if ending == Ending::Signalled(libc::SIGKILL) && cell.guard.machine_ran_out_of_memory() && self.meter.memory <= self.request.limits.memory {
+            return Err(Fault::new("run the program", "the machine ran out of memory, and the kernel killed it").into());
+        }
+        Ok(Outcome {
+            ending,
+            cpu: self.meter.cpu,
+            wall: self.meter.wall(),
+            memory: self.meter.memory,
+            stack_heavy: self.meter.stack_heavy,
+            stack_ran_out: self.stack_ran_out,
+            stderr: self.stderr.into_bytes(),
+            disk_full: *tier != Isolation::Namespaces && !overflowed && usage::disk_is_full(&cell.area),
+        })
+    }
+}

@@ -1,0 +1,132 @@
+//! The system calls that no safe crate offers. The only `unsafe` code in the project is below here.
+
+#[cfg(target_os = "linux")]
+pub mod linux;
+#[cfg(not(target_os = "linux"))]
+pub mod portable;
+#[cfg(target_os = "linux")]
+pub mod seccomp;
+#[cfg(target_os = "linux")]
+pub mod spawn;
+
+use std::ffi::CString;
+use std::mem::zeroed;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::ptr::{null, null_mut};
+use std::time::Duration;
+use std::{fs, io};
+
+use libc::c_int;
+use rustix::process::{Resource, Rlimit};
+
+use crate::model::{ByteSize, Ending};
+
+/// How to start one program.
+pub struct Launch<'a> {
+    pub argv: &'a [CString],
+    pub env: &'a [CString],
+    /// None of them is 0, 1 or 2 already.
+    pub streams: [BorrowedFd<'a>; 3],
+    pub limits: &'a [(Resource, Rlimit)],
+    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+    pub traced: bool,
+}
+
+pub struct Child {
+    pub id: i32,
+    /// A handle that must stay open for as long as it runs.
+    pub _pinned: Option<OwnedFd>,
+}
+
+/// What was being done, to be followed by the program's name, and why it failed.
+pub type SpawnError = (&'static str, io::Error);
+
+pub enum Status {
+    Running,
+    NoChildren,
+    /// A traced child is about to get a signal.
+    Paused { id: i32, signal: c_int },
+    Ended(Reaped),
+}
+
+pub struct Reaped {
+    pub id: i32,
+    pub ending: Ending,
+    /// With that of the children that it waited for.
+    pub cpu: Duration,
+    pub peak_memory: ByteSize,
+}
+
+/// Collects any one child that has ended, without waiting.
+pub fn reap() -> Status {
+    #[cfg(target_os = "linux")]
+    const HOW: (c_int, u64) = (libc::WNOHANG | libc::__WALL, 1024);
+    #[cfg(not(target_os = "linux"))]
+    const HOW: (c_int, u64) = (libc::WNOHANG, 1);
+    let (flags, peak_unit) = HOW;
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, and both pointers are to live locals.
+    let (id, usage) = unsafe {
+        let mut usage: libc::rusage = zeroed();
+        (libc::wait4(-1, &mut status, flags, &mut usage), usage)
+    };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let ending = match id {
+        0 => return Status::Running,
+        ..0 => return Status::NoChildren,
+        _ if libc::WIFSTOPPED(status) => return Status::Paused { id, signal: libc::WSTOPSIG(status) },
+        _ if libc::WIFSIGNALED(status) => Ending::Signalled(libc::WTERMSIG(status)),
+        _ => Ending::Exited(libc::WEXITSTATUS(status)),
+    };
+    let peak_memory = ByteSize::new(usage.ru_maxrss as u64 * peak_unit);
+    Status::Ended(Reaped { id, ending, cpu: time(usage.ru_utime) + time(usage.ru_stime), peak_memory })
+}
+
+/// Call it first: nothing in this process may own a handle above 2 yet.
+pub fn close_inherited_files() {
+    let folder = if cfg!(target_os = "linux") { "/proc/self/fd" } else { "/dev/fd" };
+    let names = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let numbers: Vec<c_int> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for number in numbers.into_iter().filter(|&number| number > 2) {
+        // SAFETY: no Rust value owns it; the listing's own handle is closed already.
+        unsafe { libc::close(number) };
+    }
+}
+
+/// Gives every signal its default action, which programs inherit, and blocks all but SIGCHLD, so
+/// that only SIGKILL keeps a supervisor from clearing up.
+pub fn reset_signals() {
+    // SAFETY: no handler is installed, and the set is initialised by `sigfillset` before use.
+    unsafe {
+        let mut blocked = zeroed();
+        libc::sigfillset(&mut blocked);
+        libc::sigdelset(&mut blocked, libc::SIGCHLD);
+        libc::sigprocmask(libc::SIG_SETMASK, &blocked, null_mut());
+        for signal in 1..=64 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+    }
+}
+
+/// Safe to call between fork and exec.
+fn unblock_signals() {
+    // SAFETY: the set is initialised by `sigemptyset` before use.
+    unsafe {
+        let mut none = zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, null_mut());
+    }
+}
+
+pub fn ignore_signal(signal: c_int) {
+    // SAFETY: ignoring runs no code.
+    unsafe { libc::signal(signal, libc::SIG_IGN) };
+}
+
+pub fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: this only reads the action into a live local, for which zeros are valid.
+    unsafe {
+        let mut action: libc::sigaction = zeroed();
+        libc::sigaction(signal, null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}

@@ -1,0 +1,108 @@
+//! Starts a program as `vfork` does: the child borrows our memory, and we stand still until it execs.
+
+use std::ffi::CString;
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::ptr::null;
+
+use libc::{c_char, c_int, c_void};
+use rustix::fs::{Mode, OFlags};
+use rustix::process::{Signal, set_parent_process_death_signal, setrlimit, setsid};
+use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+
+use super::linux::{Pass, checked};
+use super::{Launch, SpawnError};
+
+const CHILD_STACK: usize = 32 << 10;
+
+/// What a program gets on top of the supervisor's own confinement.
+pub struct Extras<'a> {
+    pub own_session: bool,
+    /// A Landlock ruleset, and the rights to add to it for the program's own folder in `/proc`.
+    pub ruleset: Option<(BorrowedFd<'a>, u64)>,
+    pub pass: Pass,
+}
+
+struct Shared<'a> {
+    launch: &'a Launch<'a>,
+    extras: &'a Extras<'a>,
+    argv: Vec<*const c_char>,
+    env: Vec<*const c_char>,
+    failure: Option<SpawnError>,
+}
+
+#[repr(align(16))]
+struct Stack(MaybeUninit<[u8; CHILD_STACK]>);
+
+/// The caller must have no other thread.
+pub fn spawn(launch: &Launch, extras: &Extras) -> Result<i32, SpawnError> {
+    let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([null()]).collect();
+    let mut shared = Shared { launch, extras, argv: pointers(launch.argv), env: pointers(launch.env), failure: None };
+    let mut stack = Stack(MaybeUninit::uninit());
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the child has a stack of its own, and CLONE_VFORK keeps us from touching `shared` or
+    // `stack` until it has left our memory by exec or exit.
+    let id = unsafe { libc::clone(child, stack.0.as_mut_ptr().add(1).cast(), flags, (&raw mut shared).cast()) };
+    checked(id.into()).map_err(|error| ("make a process for", error))?;
+    match shared.failure {
+        None => Ok(id),
+        Some(failure) => {
+            // SAFETY: no status is asked for.
+            while unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) } < 0 && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted {}
+            Err(failure)
+        }
+    }
+}
+
+/// Neither allocates nor unwinds.
+extern "C" fn child(shared: *mut c_void) -> c_int {
+    // SAFETY: this is the `Shared` in `spawn`, whose thread is suspended.
+    let shared = unsafe { &mut *shared.cast::<Shared>() };
+    shared.failure = Some(match prepare(shared.launch, shared.extras) {
+        Err(error) => ("confine", error),
+        Ok(()) => {
+            // SAFETY: both lists end in null, and point at strings that outlive the call.
+            unsafe { libc::execve(shared.argv[0], shared.argv.as_ptr(), shared.env.as_ptr()) };
+            ("start", io::Error::last_os_error())
+        }
+    });
+    127
+}
+
+fn prepare(launch: &Launch, extras: &Extras) -> io::Result<()> {
+    let [stdin, stdout, stderr] = launch.streams;
+    dup2_stdin(stdin)?;
+    dup2_stdout(stdout)?;
+    dup2_stderr(stderr)?;
+    if extras.own_session {
+        setsid()?;
+        set_parent_process_death_signal(Some(Signal::KILL))?;
+    }
+    for &(resource, limit) in launch.limits {
+        setrlimit(resource, limit)?;
+    }
+    if let Some((ruleset, own_rights)) = extras.ruleset {
+        restrict(ruleset, own_rights)?;
+    }
+    if launch.traced {
+        extras.pass.trace_me();
+    }
+    super::unblock_signals();
+    Ok(())
+}
+
+fn restrict(ruleset: BorrowedFd, own_rights: u64) -> io::Result<()> {
+    const PATH_BENEATH: c_int = 1;
+    #[repr(C, packed)]
+    struct Rule {
+        rights: u64,
+        folder: c_int,
+    }
+    let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let rule = Rule { rights: own_rights, folder: own.as_raw_fd() };
+    // SAFETY: `Rule` is the kernel's `landlock_path_beneath_attr`, and is only read.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &raw const rule, 0) })?;
+    // SAFETY: no memory is involved.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }).map(drop)
+}

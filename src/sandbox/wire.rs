@@ -1,0 +1,144 @@
+//! The messages between the judge and a supervisor. Both are the same binary, so they need no version.
+
+use std::ffi::{CString, OsString};
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::os;
+use super::view::View;
+use crate::model::{ByteSize, Ending, Fault, Isolation, RunLimits};
+
+/// The first message. Paths travel as `OsString`, which need not be UTF-8.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub tier: Isolation,
+    pub view: View,
+    /// An empty folder that the keeper owns from now on.
+    pub folder: OsString,
+    pub scratch_size: ByteSize,
+}
+
+/// The reply to [`Setup`], with the scratch area's handle.
+#[derive(Serialize, Deserialize)]
+pub struct Ready {
+    /// As the program sees it.
+    pub working_folder: OsString,
+    /// As the program sees it.
+    pub temporary_folder: OsString,
+    pub tally: Tally,
+    pub cgroup: Option<OsString>,
+}
+
+/// How the CPU time of children that nobody waits for is counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Tally {
+    Cgroup,
+    TaskClock,
+    Sampled,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Comes with the program's stdin and stdout.
+    Run(Request),
+    TellActivity,
+    Dismiss,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Request {
+    pub argv: Vec<CString>,
+    pub env: Vec<CString>,
+    pub limits: RunLimits,
+    pub tasks: u32,
+    /// Files in the working folder that are held to the output limit too.
+    pub output_files: Vec<OsString>,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mode {
+    Alone,
+    /// To learn whether a crash is the stack running out.
+    Traced,
+    /// The judge keeps the wall clock, since only it sees both sides.
+    Conversing,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Activity { activity: Activity, cpu: Duration },
+    Finished(Outcome),
+    Failed(Fault),
+}
+
+/// What a tree of processes is doing, least active first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Activity {
+    Blocked,
+    /// In a timed sleep.
+    Napping,
+    /// On a core, or waiting for one.
+    Working,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Outcome {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: ByteSize,
+    pub stack_heavy: bool,
+    pub stack_ran_out: bool,
+    pub stderr: Vec<u8>,
+    pub disk_full: bool,
+}
+
+const HEADER: usize = size_of::<u32>();
+const HANDLE_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
+
+pub fn send(mut socket: &UnixStream, message: &impl Serialize, handles: &[BorrowedFd]) -> io::Result<()> {
+    let mut frame = postcard::to_extend(message, vec![0; HEADER]).map_err(io::Error::other)?;
+    let length = u32::try_from(frame.len() - HEADER).map_err(io::Error::other)?;
+    frame[..HEADER].copy_from_slice(&length.to_le_bytes());
+    let mut space = [MaybeUninit::uninit(); HANDLE_SPACE];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !handles.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(handles));
+    }
+    let sent = retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&frame)], &mut control, SendFlags::empty()))?;
+    socket.write_all(&frame[sent..])
+}
+
+/// A closed socket is `UnexpectedEof`.
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let mut header = [0; HEADER];
+    let mut space = [MaybeUninit::uninit(); HANDLE_SPACE];
+    let mut control = RecvAncillaryBuffer::new(&mut space);
+    let received = retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, os::RECEIVE_FLAGS))?;
+    let mut handles = Vec::new();
+    for message in control.drain() {
+        if let RecvAncillaryMessage::ScmRights(passed) = message {
+            handles.extend(passed);
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    for handle in &handles {
+        rustix::io::fcntl_setfd(handle, rustix::io::FdFlags::CLOEXEC)?;
+    }
+    socket.read_exact(&mut header[received.bytes..])?;
+    let mut body = vec![0; u32::from_le_bytes(header) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, handles))
+}
