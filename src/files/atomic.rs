@@ -6,6 +6,8 @@ use std::path::Path;
 
 use crate::model::{Fault, Step};
 
+const DRAFT_PREFIX: &str = ".judge-draft-";
+
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
     write_with(path, |file| file.write_all(bytes))
 }
@@ -17,7 +19,7 @@ pub fn write_with(
     let attempt = || {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut draft = tempfile::Builder::new()
-            .prefix(".judge-draft-")
+            .prefix(DRAFT_PREFIX)
             .permissions(std::fs::Permissions::from_mode(0o666))
             .tempfile_in(folder.unwrap_or(Path::new(".")))?;
         let mut writer = BufWriter::new(draft.as_file_mut());
@@ -27,4 +29,13 @@ pub fn write_with(
         io::Result::Ok(())
     };
     attempt().step(format_args!("write {}", path.display()))
+}
+
+/// Removes the drafts that a killed run left in `folder`. Nobody else may be writing there.
+pub fn remove_drafts(folder: &Path) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(DRAFT_PREFIX.as_bytes()) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
 }

@@ -15,7 +15,8 @@ use std::time::Duration;
 
 use super::pool::Purpose;
 use super::scratch::Scratch;
-use super::wire::{self, Mode, Order, Outcome, Ready, Reply, Request, Setup, Tally};
+use super::wire::{self, Mode, Order, Outcome, Ready, Reply, Request, Setup};
+use crate::model::Tally;
 use super::{lifetime, os, supervisor};
 use crate::files;
 use crate::model::{Data, Execution, Fault, Isolation, Job, Program, SCRATCH_PLACEHOLDER, Step};

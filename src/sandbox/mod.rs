@@ -37,7 +37,6 @@ use std::sync::Arc;
 
 pub use lifetime::host;
 use pool::Pool;
-pub use wire::Tally;
 use wire::{Mode, Outcome};
 
 use crate::files;

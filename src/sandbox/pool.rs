@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::link::{Link, StartError};
 use super::view::View;
-use super::wire::{Setup, Tally};
+use super::wire::Setup;
+use crate::model::Tally;
 use crate::files::{self, workspace};
 use crate::model::{Access, ByteSize, Error, Fault, Isolation, Job, Program, Refusal, RunLimits, Step};
 

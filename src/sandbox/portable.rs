@@ -14,7 +14,8 @@ use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
 use super::supervisor::{Cell, Process, make_scratch};
 pub use super::sys::portable::group as census;
 use super::sys::{self, Child, Launch, SpawnError};
-use super::wire::{Setup, Tally};
+use super::wire::Setup;
+use crate::model::Tally;
 use super::scratch;
 use crate::model::{ByteSize, Fault, Isolation};
 

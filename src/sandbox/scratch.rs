@@ -114,7 +114,7 @@ impl Scratch {
         for entry in WalkDir::new(&self.work).min_depth(1) {
             let entry = entry?;
             let copy = destination.join(entry.path().strip_prefix(&self.work).map_err(io::Error::other)?);
-            let runnable = entry.metadata()?.mode() & 0o100 != 0;
+            let runnable = entry.path().symlink_metadata()?.mode() & 0o100 != 0;
             if entry.file_type().is_dir() {
                 fs::create_dir_all(&copy)?;
             } else if entry.file_type().is_file() {

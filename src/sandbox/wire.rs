@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::os;
 use super::view::View;
-use crate::model::{ByteSize, Ending, Fault, Isolation, RunLimits};
+use crate::model::{ByteSize, Ending, Fault, Isolation, RunLimits, Tally};
 
 /// The first message. Paths travel as `OsString`, which need not be UTF-8.
 #[derive(Serialize, Deserialize)]
@@ -37,15 +37,6 @@ pub struct Ready {
     pub temporary_folder: OsString,
     pub tally: Tally,
     pub cgroup: Option<OsString>,
-}
-
-/// How the CPU time of children that nobody waits for is counted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Tally {
-    Cgroup,
-    TaskClock,
-    Sampled,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use rustix::time::{ClockId, clock_gettime};
 
 use crate::sandbox::supervisor::does_without;
 use crate::sandbox::sys::linux::open_task_clock;
-use crate::sandbox::wire::Tally;
+use crate::model::Tally;
 
 pub enum TreeClock {
     /// The supervisor's own group, and its `cpu.stat`.

@@ -17,7 +17,7 @@ use crate::model::Isolation;
 use crate::sandbox::sys::linux::Pass;
 use crate::sandbox::sys::spawn::{Extras, spawn};
 use crate::sandbox::sys::{Child, Launch, SpawnError};
-use crate::sandbox::wire::Tally;
+use crate::model::Tally;
 
 /// Where the kernel's limit is shared with the user's other processes, the room that it leaves for
 /// them and for every other worker. The samples hold a program to its own limit long before.

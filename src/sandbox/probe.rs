@@ -1,3 +1,0 @@
-//! Probes.
-pub const FLAG: &str = "--internal-probe";
-pub fn main() -> std::process::ExitCode { std::process::ExitCode::FAILURE }

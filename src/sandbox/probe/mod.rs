@@ -1,0 +1,110 @@
+//! Finds out what a tier does on this machine by running probes in it.
+
+mod inside;
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, Permissions};
+use std::net::TcpListener;
+use std::os::unix::fs::PermissionsExt;
+use std::time::Duration;
+
+use inside::{CHILD_WORK, FAILED, GREEDY_BYTES, MANAGED};
+pub use inside::{FLAG, main};
+
+use super::Sandbox;
+use super::link::StartError;
+use super::pool::TIERS;
+use crate::files::workspace;
+use crate::model::{ByteSize, Claim, Ending, Exceeded, Execution, Fault, Isolation, Job, Program, RunLimits, Step, TierReport};
+
+const AMPLE: RunLimits = RunLimits { cpu: Duration::from_secs(5), memory: ByteSize::mib(512), output: ByteSize::mib(1) };
+
+/// Every tier, strongest first.
+pub fn examine() -> Result<Vec<TierReport>, Fault> {
+    let examine = |tier| {
+        let sandbox = Sandbox::new(Some(tier));
+        match sandbox.pool.try_tier(tier) {
+            Ok(tally) => Ok(TierReport::Available { tier, tally, claims: claims(&sandbox, tier)? }),
+            Err(StartError::Tier(fault)) => Ok(TierReport::Unavailable { tier, cure: cure(tier, &fault), reason: fault.to_string() }),
+            Err(StartError::Other(fault)) => Err(fault),
+        }
+    };
+    TIERS.into_iter().map(examine).collect()
+}
+
+fn claims(sandbox: &Sandbox, tier: Isolation) -> Result<Vec<Claim>, Fault> {
+    let limits = [
+        ("stops a program at its CPU limit", "spin", RunLimits { cpu: CHILD_WORK / 4, ..AMPLE }, Exceeded::Cpu),
+        ("stops a program at its memory limit", "grow", RunLimits { memory: ByteSize::new(GREEDY_BYTES as u64 / 4), ..AMPLE }, Exceeded::Memory),
+    ];
+    let mut claims = if tier == Isolation::None { Vec::new() } else { confinement(sandbox)? };
+    for (what, act, limits, expected) in limits {
+        let run = probe(sandbox, act, "", limits)?;
+        let noticed = run.ending == Ending::Stopped(expected) || run.cpu > limits.cpu || run.memory > limits.memory;
+        claims.push(Claim { what, holds: Some(noticed) });
+    }
+    let orphan = probe(sandbox, "orphan", "", AMPLE)?;
+    claims.push(Claim { what: "counts a child that nobody waits for", holds: Some(orphan.cpu >= CHILD_WORK / 2) });
+    Ok(claims)
+}
+
+/// Each probe also runs unconfined. If it fails there too, it proves nothing.
+fn confinement(sandbox: &Sandbox) -> Result<Vec<Claim>, Fault> {
+    const PREPARE: &str = "prepare the probes";
+    let folder = workspace::folder("probe")?;
+    let file = folder.path().join("private");
+    fs::write(&file, "probe").and_then(|()| fs::set_permissions(&file, Permissions::from_mode(0o666))).step(PREPARE)?;
+    let listener = TcpListener::bind(("127.0.0.1", 0));
+    let port = listener.as_ref().ok().and_then(|listener| listener.local_addr().ok()).map_or(0, |address| address.port());
+    let own_id = OsString::from(std::process::id().to_string());
+    let acts = [
+        ("keeps your files unread", "read", file.clone().into()),
+        ("keeps your files unchanged", "write", file.clone().into()),
+        ("keeps your files' modes unchanged", "chmod", file.into()),
+        ("closes the network", "connect", port.to_string().into()),
+        ("keeps signals from other processes", "signal", own_id.clone()),
+        ("hides other processes", "inspect", own_id),
+        ("holds a program to 64 processes and threads", "threads", OsString::new()),
+    ];
+    let control = Sandbox::new(Some(Isolation::None));
+    let mut claims = Vec::new();
+    for (what, act, target) in acts {
+        let possible = probe(&control, act, &target, AMPLE)?.ending == Ending::Exited(MANAGED.into());
+        let ending = probe(sandbox, act, &target, AMPLE)?.ending;
+        let stopped = [Ending::Exited(FAILED.into()), Ending::Stopped(Exceeded::Tasks)].contains(&ending);
+        claims.push(Claim { what, holds: possible.then_some(stopped) });
+    }
+    let is_private = |name: &OsString| !["PATH", "HOME", "TMPDIR", "LANG"].iter().any(|given| name == given);
+    let variable = std::env::vars_os().map(|(name, _)| name).find(is_private);
+    let hidden = variable.map(|name| probe(sandbox, "variable", name, AMPLE)).transpose()?;
+    claims.push(Claim { what: "hides your environment variables", holds: hidden.map(|run| run.ending == Ending::Exited(FAILED.into())) });
+    Ok(claims)
+}
+
+fn probe(sandbox: &Sandbox, act: &str, target: impl AsRef<OsStr>, limits: RunLimits) -> Result<Execution, Fault> {
+    let executable = std::env::current_exe().step("find the judge's own file")?;
+    let program = Program { executable, args: vec![FLAG.into(), act.into(), target.as_ref().into()], ..Program::default() };
+    sandbox.run(&program, &Job::new(limits))
+}
+
+/// How to get a tier, from the settings that are known to withhold it.
+fn cure(tier: Isolation, fault: &Fault) -> String {
+    let is_set = |name: &str, value: &str| fs::read_to_string(format!("/proc/sys/{name}")).is_ok_and(|set| set.trim() == value);
+    let in_container = ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| fs::exists(mark).unwrap_or(false));
+    match tier {
+        _ if !cfg!(target_os = "linux") => "run judge on Linux, in a virtual machine if need be",
+        _ if fault.cause.contains(super::supervisor::WITHOUT) => "unset JUDGE_WITHOUT",
+        Isolation::Namespaces if is_set("kernel/apparmor_restrict_unprivileged_userns", "1") => {
+            "give judge an AppArmor profile that allows `userns`, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`"
+        }
+        Isolation::Namespaces if is_set("kernel/unprivileged_userns_clone", "0") => "run `sudo sysctl kernel.unprivileged_userns_clone=1`",
+        Isolation::Namespaces if is_set("user/max_user_namespaces", "0") => "run `sudo sysctl user.max_user_namespaces=15000`",
+        Isolation::Namespaces if in_container => {
+            "run judge outside the container, or start it with `--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined`"
+        }
+        Isolation::Namespaces => "use a kernel that allows user namespaces; on Windows, that is WSL 2",
+        Isolation::Landlock => "use Linux 5.13 or later, with `landlock` in the `lsm=` boot option",
+        Isolation::None => "check that the temporary folder (TMPDIR) can be written",
+    }
+    .to_owned()
+}
