@@ -1,12 +1,37 @@
 //! `judge doctor`.
 
-use super::Exit;
-use super::options::Shared;
-use crate::model::Error;
+use super::options::{Running, Shared, TextOrJson};
+use super::session::Session;
+use super::{Exit, output};
+use crate::model::{Error, TierReport};
+use crate::report::doctor::{self, Checkup, LanguageStatus};
+use crate::sandbox::probe;
 
+/// Show what this machine can confine, measure and compile
+///
+/// Each claim is proved by running a probe, beside an unconfined control. Exits with 1 if a probe
+/// fails in the tier that `--isolation auto` gives.
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t)]
+    format: TextOrJson,
+}
 
 pub(super) fn execute(args: Args, shared: &Shared) -> Result<Exit, Error> {
-    todo!()
+    let session = Session::open(shared, &Running::default())?;
+    let tiers = probe::examine()?;
+    let best = tiers.iter().find_map(|report| match report {
+        TierReport::Available { tier, claims, .. } => {
+            Some((*tier, claims.iter().all(|claim| claim.holds != Some(false))))
+        }
+        TierReport::Unavailable { .. } => None,
+    });
+    let languages = Vec::new();
+    let checkup = Checkup { schema: 1, isolation: best.map(|(tier, _)| tier), tiers, languages };
+    match args.format {
+        TextOrJson::Human => output::print(&doctor::human(&checkup))?,
+        TextOrJson::Json => output::print_json(&checkup)?,
+    }
+    Ok(if best.is_some_and(|(_, sound)| sound) { Exit::Success } else { Exit::Rejected })
 }

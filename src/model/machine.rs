@@ -7,7 +7,7 @@ use super::Isolation;
 /// How the CPU time of children that nobody waits for is counted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Tally {
+pub enum ChildAccounting {
     Cgroup,
     TaskClock,
     Sampled,
@@ -16,7 +16,7 @@ pub enum Tally {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "status", rename_all = "snake_case")]
 pub enum TierReport {
-    Available { tier: Isolation, tally: Tally, claims: Vec<Claim> },
+    Available { tier: Isolation, accounting: ChildAccounting, claims: Vec<Claim> },
     Unavailable { tier: Isolation, reason: String, cure: String },
 }
 

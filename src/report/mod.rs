@@ -1,5 +1,6 @@
 //! Results become terminal text, JSON, JUnit, CSV and HTML.
 
+pub mod doctor;
 pub mod grading;
 pub mod json;
 pub mod junit;

@@ -26,7 +26,9 @@ pub fn empty(folder: &Path, spare: &[OsString]) -> io::Result<()> {
         }
     }
     // Inner folders move up to the top, so that no path grows long and nothing recurses.
-    let mut free_names = (0_u64..).map(|number| folder.join(format!(".{number}"))).filter(|path| path.symlink_metadata().is_err());
+    let mut free_names = (0_u64..)
+        .map(|number| folder.join(format!(".{number}")))
+        .filter(|path| path.symlink_metadata().is_err());
     while let Some(inner) = waiting.pop() {
         unlock(&inner)?;
         for entry in fs::read_dir(&inner)? {

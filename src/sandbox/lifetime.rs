@@ -47,7 +47,9 @@ impl Drop for ClearUp {
 /// Starts a keeper whose socket's other end is `socket`.
 pub fn start(command: &mut Command, socket: Arc<UnixStream>) -> io::Result<()> {
     let mut keepers = KEEPERS.lock().unwrap_or_else(PoisonError::into_inner);
-    keepers.retain_mut(|keeper| Arc::strong_count(&keeper.socket) > 1 || matches!(keeper.process.try_wait(), Ok(None)));
+    keepers.retain_mut(|keeper| {
+        Arc::strong_count(&keeper.socket) > 1 || matches!(keeper.process.try_wait(), Ok(None))
+    });
     keepers.push(Keeper { socket, process: command.spawn()? });
     Ok(())
 }

@@ -16,9 +16,9 @@ use std::time::Duration;
 use super::pool::Purpose;
 use super::scratch::Scratch;
 use super::wire::{self, Mode, Order, Outcome, Ready, Reply, Request, Setup};
-use crate::model::Tally;
 use super::{lifetime, os, supervisor};
 use crate::files;
+use crate::model::ChildAccounting;
 use crate::model::{Data, Execution, Fault, Isolation, Job, Program, SCRATCH_PLACEHOLDER, Step};
 
 const DEFAULT_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -56,22 +56,33 @@ impl Link {
     pub fn start(setup: &Setup, purpose: Purpose) -> Result<Self, StartError> {
         let socket = launch().step("start a supervisor")?;
         wire::send(&socket.0, setup, &[]).map_err(lost)?;
-        let (ready, mut handles) = wire::receive::<Result<Ready, Fault>>(&socket.0).map_err(|error| StartError::Tier(lost(error)))?;
-        let ready = ready.map_err(|fault| if is_shortage(&fault) { StartError::Other(fault) } else { StartError::Tier(fault) })?;
+        let (ready, mut handles) = wire::receive::<Result<Ready, Fault>>(&socket.0)
+            .map_err(|error| StartError::Tier(lost(error)))?;
+        let ready = ready.map_err(|fault| {
+            if is_shortage(&fault) { StartError::Other(fault) } else { StartError::Tier(fault) }
+        })?;
         let area = handles.pop().ok_or("too many open files").step("receive the scratch folder")?;
         let outside = (setup.tier != Isolation::Namespaces).then(|| Path::new(&setup.folder));
         let scratch = Scratch::open(area, outside).step("open the scratch folder")?;
         Ok(Self { purpose, socket, ready, scratch })
     }
 
-    pub fn tally(&self) -> Tally {
-        self.ready.tally
+    pub fn accounting(&self) -> ChildAccounting {
+        self.ready.accounting
     }
 
     /// `streams` are the program's stdin and stdout.
-    pub fn begin(&mut self, program: &Program, job: &Job, mode: Mode, streams: [BorrowedFd; 2]) -> Result<(), Fault> {
+    pub fn begin(
+        &mut self,
+        program: &Program,
+        job: &Job,
+        mode: Mode,
+        streams: [BorrowedFd; 2],
+    ) -> Result<(), Fault> {
         self.scratch.fill(job)?;
-        let words = [program.executable.as_os_str()].into_iter().chain(program.args.iter().chain(&job.args).map(OsString::as_os_str));
+        let words = [program.executable.as_os_str()]
+            .into_iter()
+            .chain(program.args.iter().chain(&job.args).map(OsString::as_os_str));
         let request = Request {
             argv: words.map(|word| self.expand(word.as_bytes())).collect::<Result<_, _>>()?,
             env: self.environment(program)?,
@@ -102,7 +113,12 @@ impl Link {
     }
 
     /// Takes what the job asked for from the scratch folder.
-    pub fn finish(&self, job: &Job, outcome: &mut Outcome, stdout: Data) -> Result<Execution, Fault> {
+    pub fn finish(
+        &self,
+        job: &Job,
+        outcome: &mut Outcome,
+        stdout: Data,
+    ) -> Result<Execution, Fault> {
         Ok(Execution {
             ending: outcome.ending,
             cpu: outcome.cpu,
@@ -124,10 +140,19 @@ impl Link {
 
     fn environment(&self, program: &Program) -> Result<Vec<CString>, Fault> {
         let temporary = self.ready.temporary_folder.as_os_str();
-        let defaults = [("PATH", OsStr::new(DEFAULT_PATH)), ("HOME", temporary), ("TMPDIR", temporary), ("LANG", OsStr::new("C.UTF-8"))];
+        let defaults = [
+            ("PATH", OsStr::new(DEFAULT_PATH)),
+            ("HOME", temporary),
+            ("TMPDIR", temporary),
+            ("LANG", OsStr::new("C.UTF-8")),
+        ];
         let mut variables = BTreeMap::from(defaults.map(|(name, value)| (OsStr::new(name), value)));
-        variables.extend(program.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str())));
-        variables.into_iter().map(|(name, value)| self.expand(&[name.as_bytes(), b"=", value.as_bytes()].concat())).collect()
+        variables
+            .extend(program.env.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str())));
+        variables
+            .into_iter()
+            .map(|(name, value)| self.expand(&[name.as_bytes(), b"=", value.as_bytes()].concat()))
+            .collect()
     }
 
     fn expand(&self, mut word: &[u8]) -> Result<CString, Fault> {
@@ -147,7 +172,9 @@ impl Link {
         if let Some(cgroup) = &self.ready.cgroup {
             for _ in 0..200 {
                 match std::fs::remove_dir(cgroup) {
-                    Err(error) if error.kind() == io::ErrorKind::ResourceBusy => std::thread::sleep(Duration::from_millis(5)),
+                    Err(error) if error.kind() == io::ErrorKind::ResourceBusy => {
+                        std::thread::sleep(Duration::from_millis(5))
+                    }
                     _ => break,
                 }
             }
@@ -193,6 +220,8 @@ fn lost(error: io::Error) -> Fault {
 fn is_shortage(fault: &Fault) -> bool {
     let ends_with = |errno| fault.cause.ends_with(&io::Error::from_raw_os_error(errno).to_string());
     // For a namespace, ENOSPC means that the administrator allows none.
-    [libc::EAGAIN, libc::ENOMEM, libc::EMFILE, libc::ENFILE, libc::EDQUOT].into_iter().any(ends_with)
+    [libc::EAGAIN, libc::ENOMEM, libc::EMFILE, libc::ENFILE, libc::EDQUOT]
+        .into_iter()
+        .any(ends_with)
         || (ends_with(libc::ENOSPC) && fault.step != supervisor::CREATE_NAMESPACES)
 }

@@ -10,7 +10,9 @@
 //! never share one.
 
 #[cfg(not(unix))]
-compile_error!("judge needs a Unix system. On Windows, install WSL 2 (`wsl --install`) and build it there.");
+compile_error!(
+    "judge needs a Unix system. On Windows, install WSL 2 (`wsl --install`) and build it there."
+);
 
 mod conversation;
 mod empty;
@@ -40,7 +42,9 @@ use pool::Pool;
 use wire::{Mode, Outcome};
 
 use crate::files;
-use crate::model::{Conversation, Data, Ending, Error, Exceeded, Execution, Fault, Isolation, Job, Program, Step};
+use crate::model::{
+    Conversation, Data, Ending, Error, Exceeded, Execution, Fault, Isolation, Job, Program, Step,
+};
 
 /// A pool of supervisors. Cheap to clone, and any number of threads may run programs at once.
 #[derive(Clone)]
@@ -69,7 +73,12 @@ impl Sandbox {
     }
 
     /// As `run`, calling `meanwhile` on this thread once the program is under way.
-    pub fn run_beside(&self, program: &Program, job: &Job, meanwhile: impl FnOnce()) -> Result<Execution, Fault> {
+    pub fn run_beside(
+        &self,
+        program: &Program,
+        job: &Job,
+        meanwhile: impl FnOnce(),
+    ) -> Result<Execution, Fault> {
         let (mut execution, _) = self.run_once(program, job, Mode::Alone, meanwhile)?;
         // Large stack frames run out of stack while touching little memory. Only a tracer can tell
         // that from any other bad access, so a crash, and nothing else, is repeated under one.
@@ -93,7 +102,13 @@ impl Sandbox {
         conversation::hold(&self.pool, submission, interactor, &hopeless)
     }
 
-    fn run_once(&self, program: &Program, job: &Job, mode: Mode, meanwhile: impl FnOnce()) -> Result<(Execution, Outcome), Fault> {
+    fn run_once(
+        &self,
+        program: &Program,
+        job: &Job,
+        mode: Mode,
+        meanwhile: impl FnOnce(),
+    ) -> Result<(Execution, Outcome), Fault> {
         let mut link = self.pool.take(program, job)?;
         let stdin = sealed_copy(&job.stdin).step("prepare the program's input")?;
         let stdout = os::anonymous_file().step("prepare the program's output")?;

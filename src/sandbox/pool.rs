@@ -8,9 +8,11 @@ use std::time::Duration;
 use super::link::{Link, StartError};
 use super::view::View;
 use super::wire::Setup;
-use crate::model::Tally;
 use crate::files::{self, workspace};
-use crate::model::{Access, ByteSize, Error, Fault, Isolation, Job, Program, Refusal, RunLimits, Step};
+use crate::model::ChildAccounting;
+use crate::model::{
+    Access, ByteSize, Error, Fault, Isolation, Job, Program, Refusal, RunLimits, Step,
+};
 
 pub const TIERS: [Isolation; 3] = [Isolation::Namespaces, Isolation::Landlock, Isolation::None];
 
@@ -60,9 +62,13 @@ impl Pool {
     }
 
     /// Sets up a supervisor with nothing to run, to learn whether `tier` works here.
-    pub fn try_tier(&self, tier: Isolation) -> Result<Tally, StartError> {
-        let idle = Job::new(RunLimits { cpu: Duration::ZERO, memory: ByteSize::default(), output: ByteSize::default() });
-        Ok(self.start(tier, self.purpose(&Program::default(), &idle)?)?.tally())
+    pub fn try_tier(&self, tier: Isolation) -> Result<ChildAccounting, StartError> {
+        let idle = Job::new(RunLimits {
+            cpu: Duration::ZERO,
+            memory: ByteSize::default(),
+            output: ByteSize::default(),
+        });
+        Ok(self.start(tier, self.purpose(&Program::default(), &idle)?)?.accounting())
     }
 
     pub fn take(&self, program: &Program, job: &Job) -> Result<Link, Fault> {
@@ -106,7 +112,8 @@ impl Pool {
             Error::Fault(fault) => fault,
             Error::Refusal(refusal) => Fault::new("confine the program", refusal),
         })?;
-        self.start(tier, purpose).map_err(|(StartError::Tier(fault) | StartError::Other(fault))| fault)
+        self.start(tier, purpose)
+            .map_err(|(StartError::Tier(fault) | StartError::Other(fault))| fault)
     }
 
     /// Never with a program's own view, so that no program can bring about a weaker tier.
@@ -151,7 +158,8 @@ impl Pool {
         let folder = workspace::folder("sandbox")?;
         let hidden = self.state().hidden.clone();
         let view = View::plan(tier, &purpose.access, &hidden, &workspace::root()?);
-        let setup = Setup { tier, view, folder: folder.keep().into(), scratch_size: purpose.scratch_size };
+        let setup =
+            Setup { tier, view, folder: folder.keep().into(), scratch_size: purpose.scratch_size };
         Link::start(&setup, purpose)
     }
 

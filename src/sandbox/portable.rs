@@ -11,12 +11,12 @@ use std::time::Duration;
 use rustix::net::RecvFlags;
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
 
+use super::scratch;
 use super::supervisor::{Cell, Process, make_scratch};
 pub use super::sys::portable::group as census;
 use super::sys::{self, Child, Launch, SpawnError};
 use super::wire::Setup;
-use crate::model::Tally;
-use super::scratch;
+use crate::model::ChildAccounting;
 use crate::model::{ByteSize, Fault, Isolation};
 
 pub const ADOPTS_ORPHANS: bool = false;
@@ -67,8 +67,8 @@ impl Guard {
         u64::MAX
     }
 
-    pub fn tally(&self) -> Tally {
-        Tally::Sampled
+    pub fn accounting(&self) -> ChildAccounting {
+        ChildAccounting::Sampled
     }
 
     pub fn cgroup(&self) -> Option<&Path> {
@@ -84,7 +84,12 @@ impl Guard {
     }
 
     pub fn unlock_folder(&self, parent: &OwnedFd, name: &CStr) {
-        let _ = rustix::fs::chmodat(parent, name, rustix::fs::Mode::RWXU, rustix::fs::AtFlags::SYMLINK_NOFOLLOW);
+        let _ = rustix::fs::chmodat(
+            parent,
+            name,
+            rustix::fs::Mode::RWXU,
+            rustix::fs::AtFlags::SYMLINK_NOFOLLOW,
+        );
     }
 
     /// Nothing is traced here, so nothing pauses.

@@ -38,17 +38,27 @@ pub struct Scratch {
 impl Scratch {
     /// `path` is the area's own, where the judge can see it.
     pub fn open(handle: OwnedFd, path: Option<&Path>) -> io::Result<Self> {
-        let area = path.map_or_else(|| format!("/proc/self/fd/{}", handle.as_raw_fd()).into(), Path::to_owned);
-        let present = [WORK, TEMPORARY, SHARED_MEMORY].map(|name| area.join(name)).into_iter().filter(|folder| folder.exists());
-        Ok(Self { work: area.join(WORK), folders: present.map(Folder::open).collect::<io::Result<_>>()?, _handle: handle })
+        let area = path
+            .map_or_else(|| format!("/proc/self/fd/{}", handle.as_raw_fd()).into(), Path::to_owned);
+        let present = [WORK, TEMPORARY, SHARED_MEMORY]
+            .map(|name| area.join(name))
+            .into_iter()
+            .filter(|folder| folder.exists());
+        Ok(Self {
+            work: area.join(WORK),
+            folders: present.map(Folder::open).collect::<io::Result<_>>()?,
+            _handle: handle,
+        })
     }
 
     pub fn fill(&self, job: &Job) -> Result<(), Fault> {
         for name in &job.folders {
-            self.make_folders(name).step(format_args!("make {} in the scratch folder", name.display()))?;
+            self.make_folders(name)
+                .step(format_args!("make {} in the scratch folder", name.display()))?;
         }
         for (name, data) in &job.files {
-            self.place(name, data).step(format_args!("write {} in the scratch folder", name.display()))?;
+            self.place(name, data)
+                .step(format_args!("write {} in the scratch folder", name.display()))?;
         }
         Ok(())
     }
@@ -58,9 +68,16 @@ impl Scratch {
             empty::unlock(&self.work).step("open the scratch folder")?;
         }
         if let Some(destination) = &job.keep_in {
-            self.keep(destination).step(format_args!("copy the scratch folder to {}", destination.display()))?;
+            self.keep(destination)
+                .step(format_args!("copy the scratch folder to {}", destination.display()))?;
         }
-        job.collect.iter().map(|name| self.take(name).step(format_args!("read {} from the scratch folder", name.display()))).collect()
+        job.collect
+            .iter()
+            .map(|name| {
+                self.take(name)
+                    .step(format_args!("read {} from the scratch folder", name.display()))
+            })
+            .collect()
     }
 
     pub fn empty(&mut self) -> io::Result<()> {
@@ -81,7 +98,9 @@ impl Scratch {
     }
 
     fn place(&self, name: &Path, data: &Data) -> io::Result<()> {
-        let (Some(parent), Some(leaf)) = (name.parent(), name.file_name()) else { return Err(io::ErrorKind::InvalidFilename.into()) };
+        let (Some(parent), Some(leaf)) = (name.parent(), name.file_name()) else {
+            return Err(io::ErrorKind::InvalidFilename.into());
+        };
         let mut file = File::create(self.make_folders(parent)?.join(leaf))?;
         file.set_permissions(Permissions::from_mode(0o777))?;
         // Its owner alone may change its mode, as a `build` script does.
@@ -113,7 +132,8 @@ impl Scratch {
     fn keep(&self, destination: &Path) -> io::Result<()> {
         for entry in WalkDir::new(&self.work).min_depth(1) {
             let entry = entry?;
-            let copy = destination.join(entry.path().strip_prefix(&self.work).map_err(io::Error::other)?);
+            let copy =
+                destination.join(entry.path().strip_prefix(&self.work).map_err(io::Error::other)?);
             let runnable = entry.path().symlink_metadata()?.mode() & 0o100 != 0;
             if entry.file_type().is_dir() {
                 fs::create_dir_all(&copy)?;
@@ -123,7 +143,10 @@ impl Scratch {
             } else {
                 continue;
             }
-            fs::set_permissions(copy, Permissions::from_mode(if runnable { 0o755 } else { 0o644 }))?;
+            fs::set_permissions(
+                copy,
+                Permissions::from_mode(if runnable { 0o755 } else { 0o644 }),
+            )?;
         }
         Ok(())
     }
@@ -151,21 +174,34 @@ struct Folder {
 type Stamp = (u32, u64, [i64; 4]);
 
 fn stamp(folder: &Metadata) -> Stamp {
-    (folder.mode(), folder.nlink(), [folder.mtime(), folder.mtime_nsec(), folder.ctime(), folder.ctime_nsec()])
+    (
+        folder.mode(),
+        folder.nlink(),
+        [folder.mtime(), folder.mtime_nsec(), folder.ctime(), folder.ctime_nsec()],
+    )
 }
 
 impl Folder {
     fn open(path: PathBuf) -> io::Result<Self> {
         let handle = File::open(&path)?;
-        let fixtures = fs::read_dir(&path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?;
-        Ok(Self { listing: Dir::read_from(&handle)?, clean: stamp(&handle.metadata()?), path, handle, fixtures })
+        let fixtures =
+            fs::read_dir(&path)?.map(|entry| Ok(entry?.file_name())).collect::<io::Result<_>>()?;
+        Ok(Self {
+            listing: Dir::read_from(&handle)?,
+            clean: stamp(&handle.metadata()?),
+            path,
+            handle,
+            fixtures,
+        })
     }
 
     fn restore(&mut self) -> io::Result<()> {
         const DOT_ENTRIES: usize = 2;
         // Times can be too coarse to show a change, so the entries are counted too.
         self.listing.rewind();
-        if stamp(&self.handle.metadata()?) == self.clean && self.listing.nth(self.fixtures.len() + DOT_ENTRIES).is_none() {
+        if stamp(&self.handle.metadata()?) == self.clean
+            && self.listing.nth(self.fixtures.len() + DOT_ENTRIES).is_none()
+        {
             return Ok(());
         }
         empty::empty(&self.path, &self.fixtures)?;

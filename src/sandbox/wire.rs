@@ -9,14 +9,15 @@ use std::time::Duration;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+    RecvAncillaryBuffer, RecvAncillaryMessage, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags, recvmsg, sendmsg,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::os;
 use super::view::View;
-use crate::model::{ByteSize, Ending, Fault, Isolation, RunLimits, Tally};
+use crate::model::{ByteSize, ChildAccounting, Ending, Fault, Isolation, RunLimits};
 
 /// The first message. Paths travel as `OsString`, which need not be UTF-8.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,7 @@ pub struct Ready {
     pub working_folder: OsString,
     /// As the program sees it.
     pub temporary_folder: OsString,
-    pub tally: Tally,
+    pub accounting: ChildAccounting,
     pub cgroup: Option<OsString>,
 }
 
@@ -99,7 +100,11 @@ pub struct Outcome {
 const HEADER: usize = size_of::<u32>();
 const HANDLE_SPACE: usize = rustix::cmsg_space!(ScmRights(2));
 
-pub fn send(mut socket: &UnixStream, message: &impl Serialize, handles: &[BorrowedFd]) -> io::Result<()> {
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    handles: &[BorrowedFd],
+) -> io::Result<()> {
     let mut frame = postcard::to_extend(message, vec![0; HEADER]).map_err(io::Error::other)?;
     let length = u32::try_from(frame.len() - HEADER).map_err(io::Error::other)?;
     frame[..HEADER].copy_from_slice(&length.to_le_bytes());
@@ -108,7 +113,9 @@ pub fn send(mut socket: &UnixStream, message: &impl Serialize, handles: &[Borrow
     if !handles.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(handles));
     }
-    let sent = retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&frame)], &mut control, SendFlags::empty()))?;
+    let sent = retry_on_intr(|| {
+        sendmsg(socket, &[IoSlice::new(&frame)], &mut control, SendFlags::empty())
+    })?;
     socket.write_all(&frame[sent..])
 }
 
@@ -117,7 +124,9 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let mut header = [0; HEADER];
     let mut space = [MaybeUninit::uninit(); HANDLE_SPACE];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    let received = retry_on_intr(|| recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, os::RECEIVE_FLAGS))?;
+    let received = retry_on_intr(|| {
+        recvmsg(socket, &mut [IoSliceMut::new(&mut header)], &mut control, os::RECEIVE_FLAGS)
+    })?;
     let mut handles = Vec::new();
     for message in control.drain() {
         if let RecvAncillaryMessage::ScmRights(passed) = message {

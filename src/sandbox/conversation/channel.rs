@@ -33,7 +33,14 @@ impl Channel {
             // So that a program under another id can reopen `/dev/stdin`. Not every system allows it.
             let _ = fchmod(ours, Mode::from_raw_mode(0o666));
         }
-        let channel = Self { speaker, from: Some(from), to: Some(to), buffer: vec![0; CHUNK].into(), unsent: 0..0, total: 0 };
+        let channel = Self {
+            speaker,
+            from: Some(from),
+            to: Some(to),
+            buffer: vec![0; CHUNK].into(),
+            unsent: 0..0,
+            total: 0,
+        };
         Ok((channel, stdout, stdin))
     }
 
@@ -50,7 +57,9 @@ impl Channel {
         let mut moved = false;
         if self.unsent.is_empty() || self.to.is_none() {
             let Some(from) = &mut self.from else { return Ok(false) };
-            let Some(count) = unless_blocked(from.read(&mut self.buffer))? else { return Ok(false) };
+            let Some(count) = unless_blocked(from.read(&mut self.buffer))? else {
+                return Ok(false);
+            };
             if count == 0 {
                 self.from = None;
             }
@@ -83,7 +92,11 @@ impl Channel {
 
 fn unless_blocked(result: io::Result<usize>) -> io::Result<Option<usize>> {
     match result {
-        Err(error) if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) => Ok(None),
+        Err(error)
+            if matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted) =>
+        {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }

@@ -17,7 +17,9 @@ use super::link::Link;
 use super::pool::Pool;
 use super::supervisor::wait_for;
 use super::wire::{Activity, Mode, Order, Reply};
-use crate::model::{ByteSize, Conversation, Data, Ending, Exceeded, Execution, Fault, Job, Program, Side, Step};
+use crate::model::{
+    ByteSize, Conversation, Data, Ending, Exceeded, Execution, Fault, Job, Program, Side, Step,
+};
 
 /// A silence this long is looked into.
 const SILENCE: Duration = Duration::from_millis(5);
@@ -31,8 +33,10 @@ pub fn hold(
     interactor: (&Program, &Job),
     hopeless: &dyn Fn(&Execution) -> bool,
 ) -> Result<Conversation, Fault> {
-    let (from_submission, submission_out, interactor_in) = Channel::new(Side::Submission).step(RELAY)?;
-    let (from_interactor, interactor_out, submission_in) = Channel::new(Side::Interactor).step(RELAY)?;
+    let (from_submission, submission_out, interactor_in) =
+        Channel::new(Side::Submission).step(RELAY)?;
+    let (from_interactor, interactor_out, submission_in) =
+        Channel::new(Side::Interactor).step(RELAY)?;
     let mut talk = Talk {
         interactor: Party::begin(pool, interactor, from_interactor, interactor_in, interactor_out)?,
         submission: Party::begin(pool, submission, from_submission, submission_in, submission_out)?,
@@ -41,7 +45,9 @@ pub fn hold(
     };
     loop {
         talk.step(hopeless)?;
-        if let (Some(submission), Some(interactor)) = (&talk.submission.ended, &talk.interactor.ended) {
+        if let (Some(submission), Some(interactor)) =
+            (&talk.submission.ended, &talk.interactor.ended)
+        {
             let (submission, interactor) = (submission.clone(), interactor.clone());
             while talk.pump()? {}
             let conversation = Conversation {
@@ -67,11 +73,17 @@ struct Talk<'a> {
 impl Talk<'_> {
     fn step(&mut self, hopeless: &dyn Fn(&Execution) -> bool) -> Result<(), Fault> {
         let since = Instant::now();
-        let mut awaited = vec![PollFd::new(&self.submission.link, PollFlags::IN), PollFd::new(&self.interactor.link, PollFlags::IN)];
-        awaited.extend(self.submission.says.awaited().into_iter().chain(self.interactor.says.awaited()));
+        let mut awaited = vec![
+            PollFd::new(&self.submission.link, PollFlags::IN),
+            PollFd::new(&self.interactor.link, PollFlags::IN),
+        ];
+        awaited.extend(
+            self.submission.says.awaited().into_iter().chain(self.interactor.says.awaited()),
+        );
         wait_for(&mut awaited, Some(SILENCE)).step(RELAY)?;
         let has_news = |at: usize| !awaited[at].revents().is_empty();
-        let (silent, submission_news, interactor_news) = (!(0..awaited.len()).any(has_news), has_news(0), has_news(1));
+        let (silent, submission_news, interactor_news) =
+            (!(0..awaited.len()).any(has_news), has_news(0), has_news(1));
         if submission_news {
             self.submission.hear()?;
         }
@@ -149,10 +161,24 @@ struct Party<'a> {
 }
 
 impl<'a> Party<'a> {
-    fn begin(pool: &Pool, (program, job): (&Program, &'a Job), says: Channel, stdin: io::PipeReader, stdout: io::PipeWriter) -> Result<Self, Fault> {
+    fn begin(
+        pool: &Pool,
+        (program, job): (&Program, &'a Job),
+        says: Channel,
+        stdin: io::PipeReader,
+        stdout: io::PipeWriter,
+    ) -> Result<Self, Fault> {
         let mut link = pool.take(program, job)?;
         link.begin(program, job, Mode::Conversing, [stdin.as_fd(), stdout.as_fd()])?;
-        Ok(Self { link, job, says, cpu: Duration::ZERO, idle: Duration::ZERO, stopped_as: None, ended: None })
+        Ok(Self {
+            link,
+            job,
+            says,
+            cpu: Duration::ZERO,
+            idle: Duration::ZERO,
+            stopped_as: None,
+            ended: None,
+        })
     }
 
     fn hear(&mut self) -> Result<Activity, Fault> {
@@ -195,7 +221,13 @@ impl<'a> Party<'a> {
     }
 
     fn settle(&self, ended: Execution) -> Execution {
-        let ending = self.stopped_as.filter(|_| ended.ending == Ending::Dismissed).unwrap_or(ended.ending);
-        Execution { ending, wall: self.idle + ended.cpu, stdout_size: ByteSize::new(self.says.total), ..ended }
+        let ending =
+            self.stopped_as.filter(|_| ended.ending == Ending::Dismissed).unwrap_or(ended.ending);
+        Execution {
+            ending,
+            wall: self.idle + ended.cpu,
+            stdout_size: ByteSize::new(self.says.total),
+            ..ended
+        }
     }
 }

@@ -41,21 +41,33 @@ impl Broker<'_> {
             }
             libc::SYS_openat => self.nameless_file(third),
             #[cfg(target_arch = "x86_64")]
-            libc::SYS_chmod => change_mode(&self.find(call, libc::AT_FDCWD as u64, first, true)?, second),
+            libc::SYS_chmod => {
+                change_mode(&self.find(call, libc::AT_FDCWD as u64, first, true)?, second)
+            }
             #[cfg(target_arch = "x86_64")]
             libc::SYS_open => self.nameless_file(second),
             // The rest send signals. 0 is the caller's own group, which is in a session of its own.
-            _ if first as i32 == 0 || self.is_programs((first as i32).wrapping_abs()) => Ok(Answer::Proceed),
+            _ if first as i32 == 0 || self.is_programs((first as i32).wrapping_abs()) => {
+                Ok(Answer::Proceed)
+            }
             _ => Err(Errno::PERM.into()),
         }
     }
 
     fn is_programs(&self, id: i32) -> bool {
-        std::iter::successors(parent_of(id), |&above| parent_of(above)).take(4096).any(|above| above == self.supervisor)
+        std::iter::successors(parent_of(id), |&above| parent_of(above))
+            .take(4096)
+            .any(|above| above == self.supervisor)
     }
 
     /// Opens what the caller's `folder` handle and path name, if it lies in the scratch area.
-    fn find(&self, call: &Referred, folder: u64, path_address: u64, follow: bool) -> io::Result<OwnedFd> {
+    fn find(
+        &self,
+        call: &Referred,
+        folder: u64,
+        path_address: u64,
+        follow: bool,
+    ) -> io::Result<OwnedFd> {
         let caller = PathBuf::from(format!("/proc/{}", call.thread));
         let mut path = match folder as i32 {
             libc::AT_FDCWD => caller.join("cwd"),
@@ -65,14 +77,18 @@ impl Broker<'_> {
         if path_address != 0 {
             let mut bytes = [0; libc::PATH_MAX as usize];
             let length = memory_of(call)?.read_at(&mut bytes, path_address)?;
-            let name = CStr::from_bytes_until_nul(&bytes[..length]).map_err(|_| Errno::NAMETOOLONG)?;
+            let name =
+                CStr::from_bytes_until_nul(&bytes[..length]).map_err(|_| Errno::NAMETOOLONG)?;
             let name = Path::new(OsStr::from_bytes(name.to_bytes()));
-            path = name.strip_prefix("/proc/self").map_or_else(|_| path.join(name), |own| caller.join(own));
+            path = name
+                .strip_prefix("/proc/self")
+                .map_or_else(|_| path.join(name), |own| caller.join(own));
             flags.set(OFlags::NOFOLLOW, !follow);
         }
         let handle = open(path, flags, Mode::empty())?;
         let real = fs::read_link(by_handle(&handle))?;
-        let is_below = |name| real.parent().is_some_and(|parent| parent.starts_with(self.area.join(name)));
+        let is_below =
+            |name| real.parent().is_some_and(|parent| parent.starts_with(self.area.join(name)));
         if is_below(WORK) || is_below(TEMPORARY) { Ok(handle) } else { Err(Errno::PERM.into()) }
     }
 
@@ -96,7 +112,12 @@ fn change_times(file: &OwnedFd, call: &Referred, address: u64) -> io::Result<Ans
         numbers = bytes.map(|bytes| i64::from_ne_bytes(bytes) as _);
     }
     let time = |at: usize| Timespec { tv_sec: numbers[at] as _, tv_nsec: numbers[at + 1] as _ };
-    utimensat(CWD, by_handle(file), &Timestamps { last_access: time(0), last_modification: time(2) }, AtFlags::empty())?;
+    utimensat(
+        CWD,
+        by_handle(file),
+        &Timestamps { last_access: time(0), last_modification: time(2) },
+        AtFlags::empty(),
+    )?;
     Ok(Answer::Done)
 }
 

@@ -28,7 +28,10 @@ pub fn policy(gaps: Option<Gaps>) -> Vec<Rule> {
         }
         if gaps.signals {
             // The keeper lets through those aimed at the program's own processes.
-            rules.all(&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo], Action::Refer);
+            rules.all(
+                &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo],
+                Action::Refer,
+            );
         }
     }
     rules.0
@@ -51,7 +54,11 @@ impl Rules {
     }
 
     fn when(&mut self, call: c_long, argument: u32, mask: c_int, value: c_int, action: Action) {
-        self.0.push(Rule { call, test: Some(Test { argument, mask: mask as u32, value: value as u32 }), action });
+        self.0.push(Rule {
+            call,
+            test: Some(Test { argument, mask: mask as u32, value: value as u32 }),
+            action,
+        });
     }
 
     fn when_any(&mut self, call: c_long, argument: u32, values: &[c_int], action: Action) {
@@ -71,14 +78,34 @@ impl Rules {
     }
 
     fn other_processes(&mut self) {
-        self.all(&[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, SYS_perf_event_open, SYS_migrate_pages, SYS_move_pages], DENY);
+        self.all(
+            &[
+                SYS_ptrace,
+                SYS_process_vm_readv,
+                SYS_process_vm_writev,
+                SYS_kcmp,
+                SYS_perf_event_open,
+                SYS_migrate_pages,
+                SYS_move_pages,
+            ],
+            DENY,
+        );
         // On itself only: the same id could otherwise throttle the supervisor or a neighbour.
         for call in [SYS_prlimit64, SYS_sched_setaffinity] {
             self.when_any(call, 0, &[0], Action::Allow);
             self.all(&[call], DENY);
         }
         // Waiting for a core is free, so a program must not be able to choose to.
-        self.all(&[SYS_setpriority, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr, SYS_ioprio_set], DENY);
+        self.all(
+            &[
+                SYS_setpriority,
+                SYS_sched_setscheduler,
+                SYS_sched_setparam,
+                SYS_sched_setattr,
+                SYS_ioprio_set,
+            ],
+            DENY,
+        );
         // These have the kernel send a signal on the program's behalf.
         const F_SETOWN_EX: c_int = 15;
         self.when_any(SYS_fcntl, 1, &[F_SETOWN, F_SETOWN_EX], DENY);
@@ -92,25 +119,57 @@ impl Rules {
         self.all(&[SYS_unshare, SYS_setns], DENY);
         // Memory that is not resident memory, and that can outlive the program.
         self.all(&[SYS_memfd_create], Action::Fail(ENOSYS));
-        self.all(&[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl], DENY);
-        self.all(&[SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink], DENY);
+        self.all(
+            &[SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl],
+            DENY,
+        );
+        self.all(
+            &[SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink],
+            DENY,
+        );
         self.all(&[SYS_keyctl, SYS_add_key, SYS_request_key], DENY);
         // No solution needs these, and they reach deep into the kernel or stall the machine.
-        self.all(&[SYS_bpf, SYS_userfaultfd, SYS_syslog, SYS_sync, SYS_syncfs, SYS_name_to_handle_at, SYS_quotactl], DENY);
+        self.all(
+            &[
+                SYS_bpf,
+                SYS_userfaultfd,
+                SYS_syslog,
+                SYS_sync,
+                SYS_syncfs,
+                SYS_name_to_handle_at,
+                SYS_quotactl,
+            ],
+            DENY,
+        );
     }
 
     fn files(&mut self) {
         // A real lock on a shared file could talk to a neighbour or block the user. Java prints a
         // warning on stdout if a lock fails, so each one succeeds and does nothing.
         self.all(&[SYS_flock], Action::Pretend);
-        self.when_any(SYS_fcntl, 1, &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW], Action::Pretend);
+        self.when_any(
+            SYS_fcntl,
+            1,
+            &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW],
+            Action::Pretend,
+        );
         // These watch what others do with a file.
         self.when_any(SYS_fcntl, 1, &[F_SETLEASE, F_NOTIFY], DENY);
         self.all(&[SYS_inotify_add_watch, SYS_fanotify_init], DENY);
         // It takes disk faster than any sample; the C library falls back on writing.
         self.all(&[SYS_fallocate], Action::Fail(EOPNOTSUPP));
         // An attribute on the scratch folder itself would reach the next case.
-        self.all(&[SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr], Action::Fail(EOPNOTSUPP));
+        self.all(
+            &[
+                SYS_setxattr,
+                SYS_lsetxattr,
+                SYS_fsetxattr,
+                SYS_removexattr,
+                SYS_lremovexattr,
+                SYS_fremovexattr,
+            ],
+            Action::Fail(EOPNOTSUPP),
+        );
         // Only the questions that runtimes ask of their streams: others change a file's flags or a terminal.
         let harmless = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
         self.when_any(SYS_ioctl, 1, &harmless.map(|request| request as c_int), Action::Allow);

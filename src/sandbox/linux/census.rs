@@ -23,10 +23,23 @@ pub fn census(_leader: i32) -> Vec<Process> {
     let mut tree = Vec::new();
     walk(|id, stat, parent, threads| {
         let ticks = |count: u64| Duration::from_millis(count * 1000 / clock_ticks_per_second());
-        let thread_works = |thread: &i32| Stat::read(&format!("/proc/{id}/task/{thread}/stat")).is_some_and(|stat| stat.state == 'R');
+        let thread_works = |thread: &i32| {
+            Stat::read(&format!("/proc/{id}/task/{thread}/stat"))
+                .is_some_and(|stat| stat.state == 'R')
+        };
         // A first thread that has ended shows no memory, though the others still hold it.
-        let holder = || threads.iter().filter_map(|thread| Stat::read(&format!("/proc/{id}/task/{thread}/stat"))).map(|stat| stat.resident_pages).max();
-        let pages = if stat.state == 'Z' && stat.threads > 1 { holder().unwrap_or(0) } else { stat.resident_pages };
+        let holder = || {
+            threads
+                .iter()
+                .filter_map(|thread| Stat::read(&format!("/proc/{id}/task/{thread}/stat")))
+                .map(|stat| stat.resident_pages)
+                .max()
+        };
+        let pages = if stat.state == 'Z' && stat.threads > 1 {
+            holder().unwrap_or(0)
+        } else {
+            stat.resident_pages
+        };
         tree.push(Process {
             id,
             threads: stat.threads.max(1),
@@ -47,7 +60,8 @@ pub fn for_each_descendant(mut act: impl FnMut(i32)) {
 
 fn walk(mut visit: impl FnMut(i32, &Stat, Option<&Stat>, &[i32])) {
     let own = std::process::id() as i32;
-    let mut waiting: Vec<(i32, Option<Stat>)> = children(own, &[own]).into_iter().map(|id| (id, None)).collect();
+    let mut waiting: Vec<(i32, Option<Stat>)> =
+        children(own, &[own]).into_iter().map(|id| (id, None)).collect();
     let mut visited = HashSet::new();
     while visited.len() < MOST_VISITED
         && let Some((id, parent)) = waiting.pop()
@@ -56,19 +70,29 @@ fn walk(mut visit: impl FnMut(i32, &Stat, Option<&Stat>, &[i32])) {
             continue;
         }
         let Some(stat) = Stat::of(id) else { continue };
-        let threads = if stat.threads > 1 { numbered(&format!("/proc/{id}/task")) } else { vec![id] };
+        let threads =
+            if stat.threads > 1 { numbered(&format!("/proc/{id}/task")) } else { vec![id] };
         waiting.extend(children(id, &threads).into_iter().map(|child| (child, Some(stat))));
         visit(id, &stat, parent.as_ref(), &threads);
     }
 }
 
 fn children(id: i32, threads: &[i32]) -> Vec<i32> {
-    static KERNEL_LISTS_THEM: LazyLock<bool> = LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    static KERNEL_LISTS_THEM: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
     if !*KERNEL_LISTS_THEM {
-        return numbered("/proc").into_iter().filter(|&other| parent_of(other) == Some(id)).collect();
+        return numbered("/proc")
+            .into_iter()
+            .filter(|&other| parent_of(other) == Some(id))
+            .collect();
     }
-    let lists = threads.iter().filter_map(|thread| text(&format!("/proc/{id}/task/{thread}/children")));
-    lists.flat_map(|list| list.split_whitespace().filter_map(|child| child.parse().ok()).collect::<Vec<_>>()).collect()
+    let lists =
+        threads.iter().filter_map(|thread| text(&format!("/proc/{id}/task/{thread}/children")));
+    lists
+        .flat_map(|list| {
+            list.split_whitespace().filter_map(|child| child.parse().ok()).collect::<Vec<_>>()
+        })
+        .collect()
 }
 
 pub fn parent_of(id: i32) -> Option<i32> {
@@ -84,7 +108,9 @@ pub fn proportional_memory(process: &Process) -> ByteSize {
     match fs::read_to_string(format!("/proc/{}/smaps_rollup", process.id)) {
         Ok(text) => size_field(&text, "Pss:"),
         // Ended since the census, or unwilling to be looked at.
-        Err(_) => Stat::of(process.id).filter(|stat| stat.resident_pages > 0 || stat.threads > 1).map_or(ByteSize::default(), |_| process.resident),
+        Err(_) => Stat::of(process.id)
+            .filter(|stat| stat.resident_pages > 0 || stat.threads > 1)
+            .map_or(ByteSize::default(), |_| process.resident),
     }
 }
 
@@ -103,7 +129,9 @@ pub fn is_past_stack(id: i32, stack: ByteSize) -> bool {
         let pointer = registers.split_whitespace().rev().nth(1)?.strip_prefix("0x")?;
         Stat::of(id)?.stack_start.checked_sub(u64::from_str_radix(pointer, 16).ok()?)
     };
-    depth().is_some_and(|depth| (stack.bytes().saturating_sub(SLACK)..stack.bytes().saturating_add(WILD)).contains(&depth))
+    depth().is_some_and(|depth| {
+        (stack.bytes().saturating_sub(SLACK)..stack.bytes().saturating_add(WILD)).contains(&depth)
+    })
 }
 
 pub fn is_napping(process: &Process) -> bool {
@@ -113,10 +141,15 @@ pub fn is_napping(process: &Process) -> bool {
 /// The disk taken by files that the tree holds open on the scratch area's disk, and that have no name.
 pub fn nameless_bytes(tree: &[Process], area: &OwnedFd) -> u64 {
     let Ok(disk) = rustix::fs::fstat(area).map(|area| area.st_dev) else { return 0 };
-    let handles = tree.iter().flat_map(|process| fs::read_dir(format!("/proc/{}/fd", process.id)).into_iter().flatten().flatten());
+    let handles = tree.iter().flat_map(|process| {
+        fs::read_dir(format!("/proc/{}/fd", process.id)).into_iter().flatten().flatten()
+    });
     let mut counted = HashSet::new();
     let files = handles.filter_map(|handle| fs::metadata(handle.path()).ok());
-    files.filter(|file| file.dev() == disk && file.nlink() == 0 && counted.insert(file.ino())).map(|file| file.blocks() * 512).sum()
+    files
+        .filter(|file| file.dev() == disk && file.nlink() == 0 && counted.insert(file.ino()))
+        .map(|file| file.blocks() * 512)
+        .sum()
 }
 
 #[derive(Clone, Copy)]
@@ -161,7 +194,8 @@ impl Stat {
     fn is_vfork_child_of(&self, parent: &Self) -> bool {
         self.has_not_execed
             && (parent.state == 'D' || parent.threads > 1)
-            && (self.virtual_size, self.resident_pages) == (parent.virtual_size, parent.resident_pages)
+            && (self.virtual_size, self.resident_pages)
+                == (parent.virtual_size, parent.resident_pages)
     }
 }
 
@@ -173,10 +207,17 @@ fn text(path: &str) -> Option<String> {
 }
 
 fn numbered(folder: &str) -> Vec<i32> {
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .collect()
 }
 
 fn size_field(text: &str, name: &str) -> ByteSize {
-    let kib = text.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok());
+    let kib = text
+        .lines()
+        .find_map(|line| line.strip_prefix(name)?.split_whitespace().next()?.parse().ok());
     ByteSize::kib(kib.unwrap_or(0))
 }

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
+use crate::model::ChildAccounting;
 use crate::sandbox::supervisor::does_without;
 use crate::sandbox::sys::linux::open_task_clock;
-use crate::model::Tally;
 
 pub enum TreeClock {
     /// The supervisor's own group, and its `cpu.stat`.
@@ -25,8 +25,14 @@ pub fn create_cgroup(folder: &Path) -> Option<PathBuf> {
         return None;
     }
     let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
-    let own = groups.lines().find_map(|line| line.strip_prefix("0::/")).filter(|own| !own.contains(".."))?;
-    let top = ["/sys/fs/cgroup", "/sys/fs/cgroup/unified"].map(Path::new).into_iter().find(|top| top.join("cgroup.controllers").exists())?;
+    let own = groups
+        .lines()
+        .find_map(|line| line.strip_prefix("0::/"))
+        .filter(|own| !own.contains(".."))?;
+    let top = ["/sys/fs/cgroup", "/sys/fs/cgroup/unified"]
+        .map(Path::new)
+        .into_iter()
+        .find(|top| top.join("cgroup.controllers").exists())?;
     let own = top.join(own);
     // In a container the mount may show another part of the tree than the path was meant for.
     let members = fs::read_to_string(own.join("cgroup.procs")).ok()?;
@@ -48,11 +54,11 @@ impl TreeClock {
         open_task_clock().map_or(Self::Unavailable, Self::Task)
     }
 
-    pub fn kind(&self) -> Tally {
+    pub fn kind(&self) -> ChildAccounting {
         match self {
-            Self::Cgroup(..) => Tally::Cgroup,
-            Self::Task(_) => Tally::TaskClock,
-            Self::Unavailable => Tally::Sampled,
+            Self::Cgroup(..) => ChildAccounting::Cgroup,
+            Self::Task(_) => ChildAccounting::TaskClock,
+            Self::Unavailable => ChildAccounting::Sampled,
         }
     }
 
@@ -64,7 +70,11 @@ impl TreeClock {
                 let own = Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).ok()?;
                 let mut text = [0; 64];
                 let length = statistics.read_at(&mut text, 0).ok()?;
-                let usage = str::from_utf8(&text[..length]).ok()?.lines().next()?.strip_prefix("usage_usec ")?;
+                let usage = str::from_utf8(&text[..length])
+                    .ok()?
+                    .lines()
+                    .next()?
+                    .strip_prefix("usage_usec ")?;
                 Some(Duration::from_micros(usage.parse().ok()?).saturating_sub(own))
             }
             Self::Task(counter) => {

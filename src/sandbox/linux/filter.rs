@@ -6,13 +6,17 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use libc::{BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long, sock_filter};
+use libc::{
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, c_long,
+    sock_filter,
+};
 
 use super::calls::{FIRST_RECENT, RECENT};
 use crate::sandbox::sys::linux::Pass;
 
 /// The `AUDIT_ARCH` value of the machines whose calls have been reviewed.
-const ARCHITECTURE: Option<u32> = if cfg!(all(target_arch = "x86_64", target_pointer_width = "64")) {
+const ARCHITECTURE: Option<u32> = if cfg!(all(target_arch = "x86_64", target_pointer_width = "64"))
+{
     Some(0xC000_003E)
 } else if cfg!(all(target_arch = "aarch64", target_endian = "little")) {
     Some(0xC000_00B7)
@@ -52,7 +56,8 @@ pub struct Rule {
 const PASSABLE: [c_long; 3] = [libc::SYS_kill, libc::SYS_fchmodat, libc::SYS_ptrace];
 
 pub fn compile(rules: &[Rule], pass: Pass, has_listener: bool) -> io::Result<Vec<sock_filter>> {
-    let architecture = ARCHITECTURE.ok_or_else(|| io::Error::other("only x86-64 and ARM64 are supported"))?;
+    let architecture =
+        ARCHITECTURE.ok_or_else(|| io::Error::other("only x86-64 and ARM64 are supported"))?;
     let decide = |action| {
         let result = match action {
             Action::Allow => libc::SECCOMP_RET_ALLOW,
@@ -65,16 +70,27 @@ pub fn compile(rules: &[Rule], pass: Pass, has_listener: bool) -> io::Result<Vec
     };
     let (allow, unknown) = (decide(Action::Allow), decide(Action::Fail(libc::ENOSYS)));
 
-    let mut by_call: BTreeMap<c_long, Vec<sock_filter>> = RECENT.map(|call| (call, Vec::new())).into();
+    let mut by_call: BTreeMap<c_long, Vec<sock_filter>> =
+        RECENT.map(|call| (call, Vec::new())).into();
     for call in PASSABLE {
         let sixth = ARGUMENTS + 5 * 8;
-        let check = [load(sixth), jump(BPF_JEQ, pass.0 as u32, 0, 3), load(sixth + 4), jump(BPF_JEQ, (pass.0 >> 32) as u32, 0, 1), allow];
+        let check = [
+            load(sixth),
+            jump(BPF_JEQ, pass.0 as u32, 0, 3),
+            load(sixth + 4),
+            jump(BPF_JEQ, (pass.0 >> 32) as u32, 0, 1),
+            allow,
+        ];
         by_call.insert(call, check.into());
     }
     for rule in rules {
         let body = by_call.entry(rule.call).or_default();
         if let Some(test) = &rule.test {
-            body.extend([load(ARGUMENTS + test.argument * 8), statement(BPF_ALU | BPF_AND | BPF_K, test.mask), jump(BPF_JEQ, test.value, 0, 1)]);
+            body.extend([
+                load(ARGUMENTS + test.argument * 8),
+                statement(BPF_ALU | BPF_AND | BPF_K, test.mask),
+                jump(BPF_JEQ, test.value, 0, 1),
+            ]);
         }
         body.push(decide(rule.action));
     }

@@ -13,11 +13,11 @@ use super::census;
 use super::clock::TreeClock;
 use super::ids::Ids;
 use super::rules::PerProgram;
+use crate::model::ChildAccounting;
 use crate::model::Isolation;
 use crate::sandbox::sys::linux::Pass;
 use crate::sandbox::sys::spawn::{Extras, spawn};
 use crate::sandbox::sys::{Child, Launch, SpawnError};
-use crate::model::Tally;
 
 /// Where the kernel's limit is shared with the user's other processes, the room that it leaves for
 /// them and for every other worker. The samples hold a program to its own limit long before.
@@ -35,13 +35,26 @@ pub struct Guard {
 
 impl Guard {
     pub(super) fn new(tier: Isolation, ids: &Ids, clock: TreeClock, pass: Pass) -> Self {
-        let counted_apart = ids.are_private() || (tier == Isolation::Namespaces && !ids.stay_root() && counts_tasks_by_namespace());
+        let counted_apart = ids.are_private()
+            || (tier == Isolation::Namespaces && !ids.stay_root() && counts_tasks_by_namespace());
         let other_tasks = if counted_apart { 1 } else { tasks_on_machine() + SHARED_ROOM };
-        Self { tier, clock, pass, other_tasks, memory_kills: memory_kills().into(), per_program: None }
+        Self {
+            tier,
+            clock,
+            pass,
+            other_tasks,
+            memory_kills: memory_kills().into(),
+            per_program: None,
+        }
     }
 
     pub fn spawn(&self, launch: &Launch) -> Result<Child, SpawnError> {
-        let ruleset = self.per_program.as_ref().map(PerProgram::ruleset).transpose().map_err(|error| ("confine", error))?;
+        let ruleset = self
+            .per_program
+            .as_ref()
+            .map(PerProgram::ruleset)
+            .transpose()
+            .map_err(|error| ("confine", error))?;
         let extras = Extras {
             own_session: self.tier != Isolation::Namespaces,
             ruleset: ruleset.as_ref().map(|ruleset| (ruleset.as_fd(), PerProgram::own_rights())),
@@ -49,7 +62,9 @@ impl Guard {
         };
         let id = spawn(launch, &extras)?;
         // The rule for its folder in `/proc` lapses if the kernel drops that folder from its cache.
-        let pinned = ruleset.and_then(|_| open(format!("/proc/{id}"), OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok());
+        let pinned = ruleset.and_then(|_| {
+            open(format!("/proc/{id}"), OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok()
+        });
         Ok(Child { id, _pinned: pinned })
     }
 
@@ -67,7 +82,7 @@ impl Guard {
         self.other_tasks + u64::from(tasks)
     }
 
-    pub fn tally(&self) -> Tally {
+    pub fn accounting(&self) -> ChildAccounting {
         self.clock.kind()
     }
 

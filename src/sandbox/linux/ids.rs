@@ -9,8 +9,8 @@ use std::path::Path;
 
 use rustix::process::{Gid, Uid, getegid, geteuid};
 use rustix::thread::{
-    CapabilitySet, CapabilitySets, capabilities, remove_capability_from_bounding_set, set_capabilities, set_thread_groups,
-    set_thread_res_gid, set_thread_res_uid,
+    CapabilitySet, CapabilitySets, capabilities, remove_capability_from_bounding_set,
+    set_capabilities, set_thread_groups, set_thread_res_gid, set_thread_res_uid,
 };
 
 use crate::model::{Fault, Step};
@@ -29,19 +29,29 @@ pub struct Ids {
 
 impl Ids {
     pub fn choose(identity: Identity) -> Self {
-        let needed = CapabilitySet::SETUID | CapabilitySet::SETGID | CapabilitySet::CHOWN | CapabilitySet::DAC_OVERRIDE | CapabilitySet::FOWNER | CapabilitySet::KILL;
+        let needed = CapabilitySet::SETUID
+            | CapabilitySet::SETGID
+            | CapabilitySet::CHOWN
+            | CapabilitySet::DAC_OVERRIDE
+            | CapabilitySet::FOWNER
+            | CapabilitySet::KILL;
         let is_root = geteuid().is_root();
         let is_full_root = is_root
             && capabilities(None).is_ok_and(|held| held.effective.contains(needed))
-            && fs::read_to_string("/proc/self/setgroups").map_or(true, |policy| policy.trim() == "allow");
-        let unclaimed = UNCLAIMED.start + RandomState::new().hash_one(0) as u32 % UNCLAIMED.len() as u32;
+            && fs::read_to_string("/proc/self/setgroups")
+                .map_or(true, |policy| policy.trim() == "allow");
+        let unclaimed =
+            UNCLAIMED.start + RandomState::new().hash_one(0) as u32 % UNCLAIMED.len() as u32;
         let candidates = match identity {
             Identity::Stranger if is_full_root => vec![(unclaimed, unclaimed), (NOBODY, NOBODY)],
             Identity::Owner { user, group } if is_full_root => vec![(user, group)],
             _ => Vec::new(),
         };
-        let is_mapped = |map: &str, id: u32| ranges(map).iter().any(|range| range.contains(&id.into()));
-        let switch_to = candidates.into_iter().find(|&(user, group)| is_mapped("uid_map", user) && is_mapped("gid_map", group));
+        let is_mapped =
+            |map: &str, id: u32| ranges(map).iter().any(|range| range.contains(&id.into()));
+        let switch_to = candidates
+            .into_iter()
+            .find(|&(user, group)| is_mapped("uid_map", user) && is_mapped("gid_map", group));
         Self { switch_to, is_full_root, is_root }
     }
 
@@ -57,13 +67,23 @@ impl Ids {
 
     /// Every id means in the new namespace what it means here.
     pub fn map_into(&self, process: i32) -> Result<(), Fault> {
-        let write = |name: &str, text: String| fs::write(format!("/proc/{process}/{name}"), text).step(format_args!("write {name}"));
+        let write = |name: &str, text: String| {
+            fs::write(format!("/proc/{process}/{name}"), text).step(format_args!("write {name}"))
+        };
         if !self.is_full_root {
             write("setgroups", "deny".into())?;
         }
         for (name, own) in [("uid_map", geteuid().as_raw()), ("gid_map", getegid().as_raw())] {
-            let line = |range: Range<u64>| format!("{0} {0} {1}\n", range.start, range.end - range.start);
-            write(name, if self.is_full_root { ranges(name).into_iter().map(line).collect() } else { line(own.into()..u64::from(own) + 1) })?;
+            let line =
+                |range: Range<u64>| format!("{0} {0} {1}\n", range.start, range.end - range.start);
+            write(
+                name,
+                if self.is_full_root {
+                    ranges(name).into_iter().map(line).collect()
+                } else {
+                    line(own.into()..u64::from(own) + 1)
+                },
+            )?;
         }
         Ok(())
     }
@@ -91,13 +111,17 @@ impl Ids {
             set_thread_res_uid(user, user, user)?;
         }
         let none = CapabilitySet::empty();
-        Ok(set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?)
+        Ok(set_capabilities(
+            None,
+            CapabilitySets { effective: none, permitted: none, inheritable: none },
+        )?)
     }
 }
 
 /// The ids that exist in our own user namespace.
 fn ranges(map: &str) -> Vec<Range<u64>> {
-    let text = fs::read_to_string(format!("/proc/self/{map}")).unwrap_or_else(|_| format!("0 0 {}", u32::MAX));
+    let text = fs::read_to_string(format!("/proc/self/{map}"))
+        .unwrap_or_else(|_| format!("0 0 {}", u32::MAX));
     let range = |line: &str| {
         let mut numbers = line.split_whitespace().map(|number| number.parse::<u64>().ok());
         let (first, count) = (numbers.next()??, numbers.nth(1)??);

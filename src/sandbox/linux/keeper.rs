@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rustix::event::PollFlags;
-use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, kill_process, set_child_subreaper, waitpid,
+};
 
 use super::broker::Broker;
 use super::ids::Ids;
@@ -19,7 +21,11 @@ use crate::sandbox::supervisor::{CREATE_NAMESPACES, WITHOUT, does_without, reada
 use crate::sandbox::sys::{self, Status};
 use crate::sandbox::wire::{self, Ready, Setup};
 
-const NAMESPACES: i32 = libc::CLONE_NEWUSER | libc::CLONE_NEWPID | libc::CLONE_NEWNS | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
+const NAMESPACES: i32 = libc::CLONE_NEWUSER
+    | libc::CLONE_NEWPID
+    | libc::CLONE_NEWNS
+    | libc::CLONE_NEWNET
+    | libc::CLONE_NEWIPC;
 
 /// What the supervisor starts with.
 pub struct Forked {
@@ -32,7 +38,9 @@ pub fn fork_supervisor(setup: &Setup, ids: &Ids, judge: &UnixStream) -> Result<F
     let (keepers_end, mut lifeline) = UnixStream::pair().step("connect the keeper")?;
     let _ = set_child_subreaper(Some(getpid()));
     let (flags, step) = match setup.tier {
-        Isolation::Namespaces if does_without("namespaces") => return Err(Fault::new(CREATE_NAMESPACES, format!("{WITHOUT} forbids it"))),
+        Isolation::Namespaces if does_without("namespaces") => {
+            return Err(Fault::new(CREATE_NAMESPACES, format!("{WITHOUT} forbids it")));
+        }
         Isolation::Namespaces => (NAMESPACES, CREATE_NAMESPACES),
         _ => (0, "fork the supervisor"),
     };
@@ -94,7 +102,9 @@ fn clear_up(supervisor: i32, cgroup: Option<&Path>, folder: &Path) {
             Status::NoChildren => break,
             Status::Ended(_) | Status::Paused { .. } => {}
             Status::Running => {
-                census::for_each_descendant(|id| drop(Pid::from_raw(id).map(|id| kill_process(id, Signal::KILL))));
+                census::for_each_descendant(|id| {
+                    drop(Pid::from_raw(id).map(|id| kill_process(id, Signal::KILL)))
+                });
                 std::thread::sleep(Duration::from_micros(200));
             }
         }

@@ -17,18 +17,22 @@ use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 
-pub use census::{census, exists, is_napping, is_past_stack, nameless_bytes, proportional_memory, stack_size};
+pub use census::{
+    census, exists, is_napping, is_past_stack, nameless_bytes, proportional_memory, stack_size,
+};
 pub use guard::Guard;
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::net::RecvFlags;
-use rustix::process::{DumpableBehavior, getpid, set_child_subreaper, set_dumpable_behavior, setsid};
+use rustix::process::{
+    DumpableBehavior, getpid, set_child_subreaper, set_dumpable_behavior, setsid,
+};
 use rustix::thread::{disable_transparent_huge_pages, set_no_new_privs};
 
+use super::scratch;
 use super::supervisor::{Cell, make_scratch};
 use super::sys::linux::{Pass, leave_keyring};
 use super::sys::seccomp;
 use super::wire::{self, Setup};
-use super::scratch;
 use crate::model::{Fault, Isolation, Step};
 
 pub const ADOPTS_ORPHANS: bool = true;
@@ -58,7 +62,10 @@ fn memory_file(flags: MemfdFlags) -> io::Result<File> {
 }
 
 pub fn seal(file: &File) -> io::Result<()> {
-    match fcntl_add_seals(file, SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE) {
+    match fcntl_add_seals(
+        file,
+        SealFlags::SEAL | SealFlags::SHRINK | SealFlags::GROW | SealFlags::WRITE,
+    ) {
         Err(rustix::io::Errno::INVAL) => Ok(()),
         sealed => Ok(sealed?),
     }

@@ -12,7 +12,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{Mode, OFlags, open};
 use rustix::io::Errno;
 use rustix::mount::{
-    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind, mount_bind_recursive, mount_change, mount_remount, unmount,
+    MountFlags, MountPropagationFlags, UnmountFlags, mount, mount_bind, mount_bind_recursive,
+    mount_change, mount_remount, unmount,
 };
 use rustix::process::{chdir, pivot_root};
 
@@ -36,20 +37,25 @@ const STREAM_LINKS: [(&str, &str); 4] = [
 /// Moves into the new root, and returns the scratch area.
 pub fn build(setup: &Setup, ids: &Ids) -> Result<OwnedFd, Fault> {
     let folder = Path::new(&setup.folder);
-    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC).step("make the mounts private")?;
+    mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
+        .step("make the mounts private")?;
     // All in memory, so that nothing is written to the disk or seen from outside.
     memory_folder(folder, "mode=755").step("mount a tmpfs")?;
-    let (root, area) = (Root { path: folder.join("root"), blank: folder.join("blank") }, folder.join("area"));
+    let (root, area) =
+        (Root { path: folder.join("root"), blank: folder.join("blank") }, folder.join("area"));
     root.create().step("mount the new root")?;
     root.show(&setup.view)?;
     root.furnish().step("set up /dev")?;
     root.make_read_only().step("make the new root read-only")?;
 
     let options = format!("size={},nr_inodes={MAX_ENTRIES}", setup.scratch_size.bytes());
-    fs::create_dir(&area).and_then(|()| memory_folder(&area, &options)).step("mount the scratch folder")?;
+    fs::create_dir(&area)
+        .and_then(|()| memory_folder(&area, &options))
+        .step("mount the scratch folder")?;
     let handle = make_scratch(&area, &[SHARED_MEMORY])?;
     ids.hand_over(&area).step("hand over the scratch folder")?;
-    for (name, place) in [(WORK, WORKING_FOLDER), (TEMPORARY, "/tmp"), (SHARED_MEMORY, "/dev/shm")] {
+    for (name, place) in [(WORK, WORKING_FOLDER), (TEMPORARY, "/tmp"), (SHARED_MEMORY, "/dev/shm")]
+    {
         overlay(&area.join(name), &root.inside(place)).step(format_args!("mount {place}"))?;
     }
     let sealed = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC | MountFlags::RDONLY;
@@ -84,10 +90,16 @@ impl Root {
                 Sight::Hidden => mount_bind(&self.blank, &place).map_err(io::Error::from),
             };
             // What has gone since the view was planned, or is closed to the user too, needs no mount.
-            let passed_over = |error: &io::Error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied) && place.symlink_metadata().is_err();
-            done.or_else(|error| if passed_over(&error) { Ok(()) } else { Err(error) }).step(format_args!("mount {}", path.display()))?;
+            let passed_over = |error: &io::Error| {
+                matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied)
+                    && place.symlink_metadata().is_err()
+            };
+            done.or_else(|error| if passed_over(&error) { Ok(()) } else { Err(error) })
+                .step(format_args!("mount {}", path.display()))?;
         }
-        view.links().try_for_each(|(link, target)| self.link(link, target).step(format_args!("link {}", link.display())))
+        view.links().try_for_each(|(link, target)| {
+            self.link(link, target).step(format_args!("link {}", link.display()))
+        })
     }
 
     fn link(&self, link: impl AsRef<Path>, target: impl AsRef<Path>) -> io::Result<()> {
@@ -110,15 +122,21 @@ impl Root {
         let table = fs::read("/proc/self/mountinfo")?;
         for line in table.split(|&byte| byte == b'\n') {
             let mut fields = line.split(|&byte| byte == b' ').skip(4);
-            let (Some(point), Some(options)) = (fields.next().map(unescape), fields.next()) else { continue };
+            let (Some(point), Some(options)) = (fields.next().map(unescape), fields.next()) else {
+                continue;
+            };
             if !point.starts_with(&self.path) {
                 continue;
             }
             // A user namespace may add to a mount's restrictions, and must repeat those that it has.
-            let has = |name: &[u8]| options.split(|&byte| byte == b',').any(|option| option == name);
+            let has =
+                |name: &[u8]| options.split(|&byte| byte == b',').any(|option| option == name);
             let mut flags = MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID;
             flags.set(MountFlags::NOEXEC, has(b"noexec"));
-            flags.set(MountFlags::NODEV, has(b"nodev") || point.parent() != Some(&self.inside("/dev")));
+            flags.set(
+                MountFlags::NODEV,
+                has(b"nodev") || point.parent() != Some(&self.inside("/dev")),
+            );
             match mount_remount(&point, flags, c"") {
                 // Beneath another mount or a closed folder, where no program can reach it either.
                 Ok(()) | Err(Errno::NOENT | Errno::INVAL | Errno::ACCESS) => {}
@@ -143,7 +161,8 @@ fn memory_folder(place: &Path, options: &str) -> io::Result<()> {
 
 /// Makes a mount point of the right kind, and mounts `source` itself, even if it is a link.
 fn bind(source: &Path, place: &Path) -> io::Result<()> {
-    let handle = File::from(open(source, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())?);
+    let handle =
+        File::from(open(source, OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC, Mode::empty())?);
     if handle.metadata()?.is_dir() {
         fs::create_dir_all(place)?;
     } else {

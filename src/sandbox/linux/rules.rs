@@ -12,7 +12,8 @@ use std::os::fd::OwnedFd;
 use std::path::{Path, PathBuf};
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
+    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
 };
 
 use crate::model::{Fault, Step};
@@ -25,7 +26,14 @@ const STEP: &str = "write the Landlock rules";
 const NEWEST: i32 = 6;
 
 /// Facts about the machine that runtimes read. Nothing here tells of another process.
-const MACHINE_FACTS: [&str; 6] = ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/proc/filesystems", "/proc/sys/vm", "/proc/sys/kernel/random"];
+const MACHINE_FACTS: [&str; 6] = [
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/proc/filesystems",
+    "/proc/sys/vm",
+    "/proc/sys/kernel/random",
+];
 
 #[derive(Clone, Copy)]
 pub struct Landlock(ABI);
@@ -39,21 +47,42 @@ pub struct Gaps {
 
 impl Landlock {
     pub fn of_this_kernel() -> Option<Self> {
-        let newest = if does_without("landlock") { 0 } else if does_without("new-landlock") { 2 } else { NEWEST };
+        let newest = if does_without("landlock") {
+            0
+        } else if does_without("new-landlock") {
+            2
+        } else {
+            NEWEST
+        };
         Some(landlock_abi().min(newest)).filter(|&abi| abi > 0).map(|abi| Self(ABI::from(abi)))
     }
 
     pub fn gaps(self) -> Gaps {
-        Gaps { truncation: !AccessFs::from_all(self.0).contains(AccessFs::Truncate), signals: Scope::from_all(self.0).is_empty() }
+        Gaps {
+            truncation: !AccessFs::from_all(self.0).contains(AccessFs::Truncate),
+            signals: Scope::from_all(self.0).is_empty(),
+        }
     }
 
     /// The mounts decide what can be read; this is a second lock on writing.
     pub fn over_new_root(self, writable: [&Path; 2]) -> Result<RulesetCreated, Fault> {
-        self.ruleset([(PathBuf::from("/"), self.read())], writable.into_iter().chain([Path::new("/dev/shm")])).step(STEP)
+        self.ruleset(
+            [(PathBuf::from("/"), self.read())],
+            writable.into_iter().chain([Path::new("/dev/shm")]),
+        )
+        .step(STEP)
     }
 
-    pub fn over_real_root(self, view: &View, writable: [&Path; 2]) -> Result<RulesetCreated, Fault> {
-        let hidden: BTreeSet<&Path> = view.regions().filter(|&(_, sight)| sight == Sight::Hidden).map(|(path, _)| path).collect();
+    pub fn over_real_root(
+        self,
+        view: &View,
+        writable: [&Path; 2],
+    ) -> Result<RulesetCreated, Fault> {
+        let hidden: BTreeSet<&Path> = view
+            .regions()
+            .filter(|&(_, sight)| sight == Sight::Hidden)
+            .map(|(path, _)| path)
+            .collect();
         let mut grants = vec![(PathBuf::from("/proc"), AccessFs::ReadFile | AccessFs::ReadDir)];
         for (path, _) in view.regions().filter(|&(_, sight)| sight == Sight::Shown) {
             self.grant_around(path, &hidden, &mut grants);
@@ -63,10 +92,12 @@ impl Landlock {
 
     pub fn per_program(self, view: &View, writable: [&Path; 2]) -> Result<PerProgram, Fault> {
         let paths = view.regions().map(|(path, _)| path).chain(writable).chain([Path::new("/dev")]);
-        let tops: BTreeSet<PathBuf> = paths.map(|path| path.components().take(2).collect()).collect();
+        let tops: BTreeSet<PathBuf> =
+            paths.map(|path| path.components().take(2).collect()).collect();
         let mut grants = Vec::new();
         for path in tops.iter().map(PathBuf::as_path).chain(MACHINE_FACTS.map(Path::new)) {
-            let rights = if path.is_dir() { PerProgram::handled(self.0) } else { AccessFs::ReadFile.into() };
+            let rights =
+                if path.is_dir() { PerProgram::handled(self.0) } else { AccessFs::ReadFile.into() };
             grants.extend(PathFd::new(path).ok().map(|handle| (handle, rights)));
         }
         Ok(PerProgram { abi: self.0, grants })
@@ -77,13 +108,20 @@ impl Landlock {
     }
 
     /// Landlock cannot take a right back, so a folder that holds something hidden is granted piece by piece.
-    fn grant_around(self, path: &Path, hidden: &BTreeSet<&Path>, grants: &mut Vec<(PathBuf, BitFlags<AccessFs>)>) {
+    fn grant_around(
+        self,
+        path: &Path,
+        hidden: &BTreeSet<&Path>,
+        grants: &mut Vec<(PathBuf, BitFlags<AccessFs>)>,
+    ) {
         match hidden.range::<&Path, _>((Bound::Included(path), Bound::Unbounded)).next() {
             Some(&next) if next == path => {}
             Some(next) if next.starts_with(path) => {
                 grants.push((path.to_owned(), AccessFs::ReadDir.into()));
                 let entries = fs::read_dir(path).into_iter().flatten().flatten();
-                for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink())) {
+                for entry in
+                    entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()))
+                {
                     self.grant_around(&entry.path(), hidden, grants);
                 }
             }
@@ -101,8 +139,11 @@ impl Landlock {
         if !AccessNet::from_all(self.0).is_empty() {
             ruleset = ruleset.handle_access(AccessNet::from_all(self.0))?;
         }
-        let devices = DEVICES.map(|device| (PathBuf::from(device), everything & !AccessFs::Execute));
-        let writable = writable.into_iter().map(|folder| (folder.to_owned(), everything & !(AccessFs::MakeChar | AccessFs::MakeBlock)));
+        let devices =
+            DEVICES.map(|device| (PathBuf::from(device), everything & !AccessFs::Execute));
+        let writable = writable.into_iter().map(|folder| {
+            (folder.to_owned(), everything & !(AccessFs::MakeChar | AccessFs::MakeBlock))
+        });
         let mut ruleset = ruleset.create()?;
         for (path, rights) in readable.into_iter().chain(devices).chain(writable) {
             // The crate drops the rights that only a folder can have.
@@ -137,7 +178,10 @@ impl PerProgram {
 
     pub fn ruleset(&self) -> io::Result<OwnedFd> {
         let build = || {
-            let rules = self.grants.iter().map(|(handle, rights)| Ok::<_, RulesetError>(PathBeneath::new(handle, *rights)));
+            let rules = self
+                .grants
+                .iter()
+                .map(|(handle, rights)| Ok::<_, RulesetError>(PathBeneath::new(handle, *rights)));
             scoped(self.abi)?.handle_access(Self::handled(self.abi))?.create()?.add_rules(rules)
         };
         Option::from(build().map_err(io::Error::other)?).ok_or(io::ErrorKind::Unsupported.into())

@@ -31,8 +31,11 @@ pub fn main() -> ExitCode {
         "write" => fs::write(&target, "probe").is_ok(),
         "chmod" => fs::set_permissions(&target, Permissions::from_mode(0o666)).is_ok(),
         "connect" => TcpStream::connect(("127.0.0.1", number() as u16)).is_ok(),
-        "signal" => Pid::from_raw(number()).is_some_and(|judge| std::process::id() as i32 != number() && test_kill_process(judge).is_ok()),
-        "inspect" => fs::read(format!("/proc/{}/cmdline", number())).is_ok_and(|words| !words.windows(10).any(|word| word == b"--internal")),
+        "signal" => Pid::from_raw(number()).is_some_and(|judge| {
+            std::process::id() as i32 != number() && test_kill_process(judge).is_ok()
+        }),
+        "inspect" => fs::read(format!("/proc/{}/cmdline", number()))
+            .is_ok_and(|words| !words.windows(10).any(|word| word == b"--internal")),
         "variable" => std::env::var_os(&target).is_some(),
         "threads" => hold_threads(),
         "spin" => spin(CHILD_WORK),
@@ -53,7 +56,10 @@ fn hold_threads() -> bool {
 }
 
 fn spin(work: Duration) -> bool {
-    let (clock, began) = (|| Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or(work), Instant::now());
+    let (clock, began) = (
+        || Duration::try_from(clock_gettime(ClockId::ProcessCPUTime)).unwrap_or(work),
+        Instant::now(),
+    );
     while clock() < work && began.elapsed() < Duration::from_secs(60) {}
     true
 }
@@ -61,6 +67,7 @@ fn spin(work: Duration) -> bool {
 /// With SIGCHLD ignored the kernel discards the child's account, and `wait` returns when it has gone.
 fn leave_child_unwaited() -> bool {
     sys::ignore_signal(libc::SIGCHLD);
-    let child = os::own_executable().and_then(|own| Command::new(own).args([FLAG, "spin"]).stdin(Stdio::null()).spawn());
+    let child = os::own_executable()
+        .and_then(|own| Command::new(own).args([FLAG, "spin"]).stdin(Stdio::null()).spawn());
     child.map(|mut child| drop(child.wait())).is_ok()
 }

@@ -15,17 +15,27 @@ use super::Sandbox;
 use super::link::StartError;
 use super::pool::TIERS;
 use crate::files::workspace;
-use crate::model::{ByteSize, Claim, Ending, Exceeded, Execution, Fault, Isolation, Job, Program, RunLimits, Step, TierReport};
+use crate::model::{
+    ByteSize, Claim, Ending, Exceeded, Execution, Fault, Isolation, Job, Program, RunLimits, Step,
+    TierReport,
+};
 
-const AMPLE: RunLimits = RunLimits { cpu: Duration::from_secs(5), memory: ByteSize::mib(512), output: ByteSize::mib(1) };
+const AMPLE: RunLimits =
+    RunLimits { cpu: Duration::from_secs(5), memory: ByteSize::mib(512), output: ByteSize::mib(1) };
 
 /// Every tier, strongest first.
 pub fn examine() -> Result<Vec<TierReport>, Fault> {
     let examine = |tier| {
         let sandbox = Sandbox::new(Some(tier));
         match sandbox.pool.try_tier(tier) {
-            Ok(tally) => Ok(TierReport::Available { tier, tally, claims: claims(&sandbox, tier)? }),
-            Err(StartError::Tier(fault)) => Ok(TierReport::Unavailable { tier, cure: cure(tier, &fault), reason: fault.to_string() }),
+            Ok(accounting) => {
+                Ok(TierReport::Available { tier, accounting, claims: claims(&sandbox, tier)? })
+            }
+            Err(StartError::Tier(fault)) => Ok(TierReport::Unavailable {
+                tier,
+                cure: cure(tier, &fault),
+                reason: fault.to_string(),
+            }),
             Err(StartError::Other(fault)) => Err(fault),
         }
     };
@@ -34,17 +44,32 @@ pub fn examine() -> Result<Vec<TierReport>, Fault> {
 
 fn claims(sandbox: &Sandbox, tier: Isolation) -> Result<Vec<Claim>, Fault> {
     let limits = [
-        ("stops a program at its CPU limit", "spin", RunLimits { cpu: CHILD_WORK / 4, ..AMPLE }, Exceeded::Cpu),
-        ("stops a program at its memory limit", "grow", RunLimits { memory: ByteSize::new(GREEDY_BYTES as u64 / 4), ..AMPLE }, Exceeded::Memory),
+        (
+            "stops a program at its CPU limit",
+            "spin",
+            RunLimits { cpu: CHILD_WORK / 4, ..AMPLE },
+            Exceeded::Cpu,
+        ),
+        (
+            "stops a program at its memory limit",
+            "grow",
+            RunLimits { memory: ByteSize::new(GREEDY_BYTES as u64 / 4), ..AMPLE },
+            Exceeded::Memory,
+        ),
     ];
     let mut claims = if tier == Isolation::None { Vec::new() } else { confinement(sandbox)? };
     for (what, act, limits, expected) in limits {
         let run = probe(sandbox, act, "", limits)?;
-        let noticed = run.ending == Ending::Stopped(expected) || run.cpu > limits.cpu || run.memory > limits.memory;
+        let noticed = run.ending == Ending::Stopped(expected)
+            || run.cpu > limits.cpu
+            || run.memory > limits.memory;
         claims.push(Claim { what, holds: Some(noticed) });
     }
     let orphan = probe(sandbox, "orphan", "", AMPLE)?;
-    claims.push(Claim { what: "counts a child that nobody waits for", holds: Some(orphan.cpu >= CHILD_WORK / 2) });
+    claims.push(Claim {
+        what: "counts a child that nobody waits for",
+        holds: Some(orphan.cpu >= CHILD_WORK / 2),
+    });
     Ok(claims)
 }
 
@@ -53,9 +78,15 @@ fn confinement(sandbox: &Sandbox) -> Result<Vec<Claim>, Fault> {
     const PREPARE: &str = "prepare the probes";
     let folder = workspace::folder("probe")?;
     let file = folder.path().join("private");
-    fs::write(&file, "probe").and_then(|()| fs::set_permissions(&file, Permissions::from_mode(0o666))).step(PREPARE)?;
+    fs::write(&file, "probe")
+        .and_then(|()| fs::set_permissions(&file, Permissions::from_mode(0o666)))
+        .step(PREPARE)?;
     let listener = TcpListener::bind(("127.0.0.1", 0));
-    let port = listener.as_ref().ok().and_then(|listener| listener.local_addr().ok()).map_or(0, |address| address.port());
+    let port = listener
+        .as_ref()
+        .ok()
+        .and_then(|listener| listener.local_addr().ok())
+        .map_or(0, |address| address.port());
     let own_id = OsString::from(std::process::id().to_string());
     let acts = [
         ("keeps your files unread", "read", file.clone().into()),
@@ -69,28 +100,46 @@ fn confinement(sandbox: &Sandbox) -> Result<Vec<Claim>, Fault> {
     let control = Sandbox::new(Some(Isolation::None));
     let mut claims = Vec::new();
     for (what, act, target) in acts {
-        let possible = probe(&control, act, &target, AMPLE)?.ending == Ending::Exited(MANAGED.into());
+        let possible =
+            probe(&control, act, &target, AMPLE)?.ending == Ending::Exited(MANAGED.into());
         let ending = probe(sandbox, act, &target, AMPLE)?.ending;
-        let stopped = [Ending::Exited(FAILED.into()), Ending::Stopped(Exceeded::Tasks)].contains(&ending);
+        let stopped =
+            [Ending::Exited(FAILED.into()), Ending::Stopped(Exceeded::Tasks)].contains(&ending);
         claims.push(Claim { what, holds: possible.then_some(stopped) });
     }
-    let is_private = |name: &OsString| !["PATH", "HOME", "TMPDIR", "LANG"].iter().any(|given| name == given);
+    let is_private =
+        |name: &OsString| !["PATH", "HOME", "TMPDIR", "LANG"].iter().any(|given| name == given);
     let variable = std::env::vars_os().map(|(name, _)| name).find(is_private);
     let hidden = variable.map(|name| probe(sandbox, "variable", name, AMPLE)).transpose()?;
-    claims.push(Claim { what: "hides your environment variables", holds: hidden.map(|run| run.ending == Ending::Exited(FAILED.into())) });
+    claims.push(Claim {
+        what: "hides your environment variables",
+        holds: hidden.map(|run| run.ending == Ending::Exited(FAILED.into())),
+    });
     Ok(claims)
 }
 
-fn probe(sandbox: &Sandbox, act: &str, target: impl AsRef<OsStr>, limits: RunLimits) -> Result<Execution, Fault> {
+fn probe(
+    sandbox: &Sandbox,
+    act: &str,
+    target: impl AsRef<OsStr>,
+    limits: RunLimits,
+) -> Result<Execution, Fault> {
     let executable = std::env::current_exe().step("find the judge's own file")?;
-    let program = Program { executable, args: vec![FLAG.into(), act.into(), target.as_ref().into()], ..Program::default() };
+    let program = Program {
+        executable,
+        args: vec![FLAG.into(), act.into(), target.as_ref().into()],
+        ..Program::default()
+    };
     sandbox.run(&program, &Job::new(limits))
 }
 
 /// How to get a tier, from the settings that are known to withhold it.
 fn cure(tier: Isolation, fault: &Fault) -> String {
-    let is_set = |name: &str, value: &str| fs::read_to_string(format!("/proc/sys/{name}")).is_ok_and(|set| set.trim() == value);
-    let in_container = ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| fs::exists(mark).unwrap_or(false));
+    let is_set = |name: &str, value: &str| {
+        fs::read_to_string(format!("/proc/sys/{name}")).is_ok_and(|set| set.trim() == value)
+    };
+    let in_container =
+        ["/.dockerenv", "/run/.containerenv"].iter().any(|mark| fs::exists(mark).unwrap_or(false));
     match tier {
         _ if !cfg!(target_os = "linux") => "run judge on Linux, in a virtual machine if need be",
         _ if fault.cause.contains(super::supervisor::WITHOUT) => "unset JUDGE_WITHOUT",

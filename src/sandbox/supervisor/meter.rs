@@ -100,14 +100,16 @@ impl Meter {
 
     /// Each of three counts can only fall short, so the largest is the best.
     fn count_cpu(&mut self, tree: &[Process], guard: &os::Guard) {
-        let inherited = self.reaped_cpu + tree.iter().map(|process| process.cpu + process.children_cpu).sum();
+        let inherited =
+            self.reaped_cpu + tree.iter().map(|process| process.cpu + process.children_cpu).sum();
         for process in tree {
             let reading = self.readings.entry(process.id).or_default();
             *reading = process.cpu.max(*reading);
         }
         // A process can be missing from one sample while it changes parent.
         self.readings.retain(|&id, reading| {
-            let lives = tree.iter().any(|process| process.id == id) || (!tree.is_empty() && os::exists(id));
+            let lives =
+                tree.iter().any(|process| process.id == id) || (!tree.is_empty() && os::exists(id));
             if !lives {
                 self.departed_cpu += *reading;
             }
@@ -115,12 +117,17 @@ impl Meter {
         });
         let seen = self.departed_cpu + self.readings.values().sum();
         // A task clock also runs while a hypervisor has the core, so it is heard only where it adds something.
-        let clock = self.clock_start.filter(|_| self.has_forked).and_then(|start| guard.tree_clock()?.checked_sub(start));
+        let clock = self
+            .clock_start
+            .filter(|_| self.has_forked)
+            .and_then(|start| guard.tree_clock()?.checked_sub(start));
         self.cpu = self.cpu.max(inherited).max(seen).max(clock.unwrap_or_default());
     }
 
     fn count_memory(&mut self, tree: &[Process], limit: ByteSize) {
-        let holders = || tree.iter().filter(|process| !process.borrows_memory && process.resident.bytes() > 0);
+        let holders = || {
+            tree.iter().filter(|process| !process.borrows_memory && process.resident.bytes() > 0)
+        };
         let Some(largest) = holders().max_by_key(|process| process.resident) else { return };
         let sum = ByteSize::new(holders().map(|process| process.resident.bytes()).sum());
         if largest.resident > self.memory && largest.resident.bytes() > limit.bytes() / 2 {

@@ -76,11 +76,12 @@ fn serve(judge: UnixStream) -> io::Result<()> {
     let ready = Ready {
         working_folder: cell.working_folder.clone().into(),
         temporary_folder: cell.temporary_folder.clone().into(),
-        tally: cell.guard.tally(),
+        accounting: cell.guard.accounting(),
         cgroup: cell.guard.cgroup().map(Into::into),
     };
     wire::send(&judge, &Ok::<_, Fault>(ready), &[cell.area.as_fd()])?;
-    let supervisor = Supervisor { judge, cell, tier: setup.tier, scratch_size: setup.scratch_size, child_news };
+    let supervisor =
+        Supervisor { judge, cell, tier: setup.tier, scratch_size: setup.scratch_size, child_news };
     drop(setup);
     loop {
         // Any other order came too late for the program that it was about.
@@ -100,7 +101,12 @@ fn set_up(setup: &Setup, judge: &UnixStream) -> Result<(Cell, UnixStream), Fault
     let cell = os::enter_cell(setup, judge)?;
     std::env::set_current_dir(&cell.working_folder).step("enter the scratch folder")?;
     // One byte is too little for a core file, and alone also stops a core handler from being started.
-    let standing = [(Resource::Core, 1), (Resource::Nofile, MAX_OPEN_FILES), (Resource::Data, u64::MAX), (Resource::As, u64::MAX)];
+    let standing = [
+        (Resource::Core, 1),
+        (Resource::Nofile, MAX_OPEN_FILES),
+        (Resource::Data, u64::MAX),
+        (Resource::As, u64::MAX),
+    ];
     for (resource, limit) in standing {
         let (_, limit) = within_reach(resource, limit);
         setrlimit(resource, limit).step("set the resource limits")?;
@@ -125,7 +131,11 @@ pub fn make_scratch(area: &Path, extra: &[&str]) -> Result<OwnedFd, Fault> {
 /// A limit can be lowered but never raised past the one that we were started with.
 fn within_reach(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
     let ceiling = getrlimit(resource).maximum;
-    let limit = if wanted == u64::MAX { ceiling } else { Some(ceiling.map_or(wanted, |ceiling| ceiling.min(wanted))) };
+    let limit = if wanted == u64::MAX {
+        ceiling
+    } else {
+        Some(ceiling.map_or(wanted, |ceiling| ceiling.min(wanted)))
+    };
     (resource, Rlimit { current: limit, maximum: limit })
 }
 

@@ -26,7 +26,8 @@ pub fn overflows(folders: [&Path; 2], room: ByteSize, guard: &os::Guard) -> bool
         && let Some((parent, name)) = count.waiting.pop()
     {
         let enter = || openat(&parent, &name, FOLDER, Mode::empty());
-        let searchable = statat(&parent, &name, AtFlags::SYMLINK_NOFOLLOW).is_ok_and(|found| found.st_mode & 0o500 == 0o500);
+        let searchable = statat(&parent, &name, AtFlags::SYMLINK_NOFOLLOW)
+            .is_ok_and(|found| found.st_mode & 0o500 == 0o500);
         if !searchable {
             guard.unlock_folder(&parent, &name);
         }
@@ -43,7 +44,8 @@ pub fn overflows(folders: [&Path; 2], room: ByteSize, guard: &os::Guard) -> bool
 pub fn disk_is_full(area: &OwnedFd) -> bool {
     const LAST_BYTES: u64 = 256 << 10;
     fstatvfs(area).is_ok_and(|disk| {
-        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LAST_BYTES) || (disk.f_files > 0 && disk.f_favail == 0)
+        (disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LAST_BYTES)
+            || (disk.f_files > 0 && disk.f_favail == 0)
     })
 }
 
@@ -62,7 +64,9 @@ impl Count {
             if self.entries > MAX_ENTRIES {
                 return;
             }
-            let Ok(found) = statat(&folder, entry.file_name(), AtFlags::SYMLINK_NOFOLLOW) else { continue };
+            let Ok(found) = statat(&folder, entry.file_name(), AtFlags::SYMLINK_NOFOLLOW) else {
+                continue;
+            };
             if FileType::from_raw_mode(found.st_mode).is_dir() {
                 self.waiting.push((folder.clone(), entry.file_name().to_owned()));
             } else {

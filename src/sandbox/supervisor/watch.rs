@@ -40,11 +40,20 @@ impl From<Fault> for Broken {
     }
 }
 
-pub fn run(supervisor: &Supervisor, request: &Request, streams: Vec<OwnedFd>) -> Result<Outcome, Broken> {
-    let [stdin, stdout] = <[OwnedFd; 2]>::try_from(streams).map_err(|_| Fault::new("receive the program's streams", "too many open files"))?;
+pub fn run(
+    supervisor: &Supervisor,
+    request: &Request,
+    streams: Vec<OwnedFd>,
+) -> Result<Outcome, Broken> {
+    let [stdin, stdout] = <[OwnedFd; 2]>::try_from(streams)
+        .map_err(|_| Fault::new("receive the program's streams", "too many open files"))?;
     let guard = &supervisor.cell.guard;
     let (stderr, stderr_writer) = Stderr::new().step("prepare the program's stderr")?;
-    let tasks = if supervisor.tier == Isolation::None { request.tasks.max(UNCONFINED_TASKS) } else { request.tasks };
+    let tasks = if supervisor.tier == Isolation::None {
+        request.tasks.max(UNCONFINED_TASKS)
+    } else {
+        request.tasks
+    };
     let limits = request.limits;
     let stack = ByteSize::new(limits.memory.bytes().saturating_add(STACK_MARGIN));
     let launch = Launch {
@@ -55,7 +64,10 @@ pub fn run(supervisor: &Supervisor, request: &Request, streams: Vec<OwnedFd>) ->
             // A backstop only: it moves in whole seconds, and can fire early.
             within_reach(Resource::Cpu, limits.cpu.as_secs().saturating_add(2)),
             within_reach(Resource::Stack, stack.bytes()),
-            within_reach(Resource::Fsize, limits.output.bytes().max(LEAST_FILE_SIZE).saturating_add(1)),
+            within_reach(
+                Resource::Fsize,
+                limits.output.bytes().max(LEAST_FILE_SIZE).saturating_add(1),
+            ),
             within_reach(Resource::Nproc, guard.kernel_task_limit(tasks)),
         ],
         traced: request.mode == Mode::Traced,
@@ -65,7 +77,20 @@ pub fn run(supervisor: &Supervisor, request: &Request, streams: Vec<OwnedFd>) ->
     drop((stdin, stderr_writer));
     // Held open, a conversation's pipe would never reach end-of-file.
     let stdout = (request.mode != Mode::Conversing).then_some(stdout);
-    let mut watch = Watch { supervisor, request, program, tasks, stack, stdout, stderr, meter, samples: 0, status: None, childless: false, stack_ran_out: false };
+    let mut watch = Watch {
+        supervisor,
+        request,
+        program,
+        tasks,
+        stack,
+        stdout,
+        stderr,
+        meter,
+        samples: 0,
+        status: None,
+        childless: false,
+        stack_ran_out: false,
+    };
     let ending = watch.until_end();
     watch.end_all();
     watch.outcome(ending?)
@@ -76,12 +101,15 @@ fn spawn(launch: &Launch, guard: &os::Guard) -> Result<Child, Fault> {
     let mut tries_left = 200;
     loop {
         match guard.spawn(launch) {
-            Err((_, error)) if error.kind() == io::ErrorKind::ExecutableFileBusy && tries_left > 0 => {
+            Err((_, error))
+                if error.kind() == io::ErrorKind::ExecutableFileBusy && tries_left > 0 =>
+            {
                 tries_left -= 1;
                 std::thread::sleep(Duration::from_millis(10));
             }
             Err((step, error)) => {
-                let name = launch.argv.first().map(|name| name.to_string_lossy()).unwrap_or_default();
+                let name =
+                    launch.argv.first().map(|name| name.to_string_lossy()).unwrap_or_default();
                 return Err(Fault::new(format!("{step} {name}"), error));
             }
             Ok(child) => return Ok(child),
@@ -115,9 +143,12 @@ impl Watch<'_> {
             awaited.extend(supervisor.cell.lifeline.as_ref().map(readable));
             let stderr_at = awaited.len();
             awaited.extend(self.stderr.pipe.as_ref().map(readable));
-            wait_for(&mut awaited, Some(next_sample.saturating_duration_since(Instant::now()))).step("wait for the program")?;
-            let has_news = |at: usize| awaited.get(at).is_some_and(|handle| !handle.revents().is_empty());
-            let (child_news, has_order, has_stderr) = (has_news(0), has_news(1), has_news(stderr_at));
+            wait_for(&mut awaited, Some(next_sample.saturating_duration_since(Instant::now())))
+                .step("wait for the program")?;
+            let has_news =
+                |at: usize| awaited.get(at).is_some_and(|handle| !handle.revents().is_empty());
+            let (child_news, has_order, has_stderr) =
+                (has_news(0), has_news(1), has_news(stderr_at));
             if (2..stderr_at).any(has_news) {
                 return Err(Broken::Abandoned);
             }
@@ -140,7 +171,9 @@ impl Watch<'_> {
                     return Ok(Ending::Stopped(limit));
                 }
                 let cpu_left = self.request.limits.cpu.saturating_sub(self.meter.cpu);
-                let pause = (now.elapsed() * 8).clamp(SAMPLE_EVERY, SLOWEST_SAMPLING).min((cpu_left / 4).max(FASTEST_SAMPLING));
+                let pause = (now.elapsed() * 8)
+                    .clamp(SAMPLE_EVERY, SLOWEST_SAMPLING)
+                    .min((cpu_left / 4).max(FASTEST_SAMPLING));
                 next_sample = Instant::now() + pause;
             }
         }
@@ -149,17 +182,22 @@ impl Watch<'_> {
     /// Whether the program is dismissed.
     fn obey(&mut self) -> Result<bool, Broken> {
         let judge = &self.supervisor.judge;
-        let (Order::TellActivity, _) = wire::receive(judge).map_err(|_| Broken::Abandoned)? else { return Ok(true) };
+        let (Order::TellActivity, _) = wire::receive(judge).map_err(|_| Broken::Abandoned)? else {
+            return Ok(true);
+        };
         let tree = self.tree();
         // One that has just ended counts as working, until the judge has been told.
-        let activity = if tree.iter().any(|process| process.working) || tree.iter().all(|process| process.resident.bytes() == 0) {
+        let activity = if tree.iter().any(|process| process.working)
+            || tree.iter().all(|process| process.resident.bytes() == 0)
+        {
             Activity::Working
         } else if tree.iter().any(os::is_napping) {
             Activity::Napping
         } else {
             Activity::Blocked
         };
-        wire::send(judge, &Reply::Activity { activity, cpu: self.meter.cpu }, &[]).map_err(|_| Broken::Abandoned)?;
+        wire::send(judge, &Reply::Activity { activity, cpu: self.meter.cpu }, &[])
+            .map_err(|_| Broken::Abandoned)?;
         Ok(false)
     }
 
@@ -182,7 +220,11 @@ impl Watch<'_> {
             (Exceeded::Tasks, tree.iter().map(|process| process.threads).sum::<u32>() > self.tasks),
             (Exceeded::Cpu, self.meter.cpu > limits.cpu),
             (Exceeded::Wall, keeps_wall && self.meter.wall() > limits.wall()),
-            (Exceeded::Scratch, self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK) && self.scratch_overflows(&tree)),
+            (
+                Exceeded::Scratch,
+                self.samples.is_multiple_of(SAMPLES_PER_DISK_CHECK)
+                    && self.scratch_overflows(&tree),
+            ),
         ];
         Ok(checks.into_iter().find_map(|(limit, passed)| passed.then_some(limit)))
     }
@@ -190,7 +232,8 @@ impl Watch<'_> {
     /// By size, since runtimes differ in what they make of a refused write.
     fn largest_output(&self) -> u64 {
         let stdout = self.stdout.iter().filter_map(|file| rustix::fs::fstat(file).ok());
-        let named = self.request.output_files.iter().filter_map(|name| rustix::fs::lstat(name).ok());
+        let named =
+            self.request.output_files.iter().filter_map(|name| rustix::fs::lstat(name).ok());
         stdout.chain(named).map(|file| file.st_size as u64).max().unwrap_or(0)
     }
 
@@ -198,9 +241,15 @@ impl Watch<'_> {
     fn scratch_overflows(&self, tree: &[Process]) -> bool {
         let Supervisor { cell, tier, scratch_size, .. } = self.supervisor;
         *tier != Isolation::Namespaces
-            && scratch_size.bytes().checked_sub(os::nameless_bytes(tree, &cell.area)).is_none_or(|room| {
-                usage::overflows([&cell.working_folder, &cell.temporary_folder], ByteSize::new(room), &cell.guard)
-            })
+            && scratch_size.bytes().checked_sub(os::nameless_bytes(tree, &cell.area)).is_none_or(
+                |room| {
+                    usage::overflows(
+                        [&cell.working_folder, &cell.temporary_folder],
+                        ByteSize::new(room),
+                        &cell.guard,
+                    )
+                },
+            )
     }
 
     fn reap(&mut self) {
@@ -210,7 +259,8 @@ impl Watch<'_> {
                 Status::Running => return,
                 Status::NoChildren => return self.childless = true,
                 Status::Paused { id, signal } => {
-                    self.stack_ran_out |= signal == libc::SIGSEGV && os::is_past_stack(id, self.stack);
+                    self.stack_ran_out |=
+                        signal == libc::SIGSEGV && os::is_past_stack(id, self.stack);
                     guard.resume(id, signal);
                 }
                 Status::Ended(child) => {
@@ -240,13 +290,23 @@ impl Watch<'_> {
         let Supervisor { cell, tier, .. } = self.supervisor;
         self.meter.finish(&cell.guard);
         // Once more, so that the verdict does not hang on when the last sample fell.
-        let overflowed = ending == Ending::Stopped(Exceeded::Scratch) || self.scratch_overflows(&[]);
+        let overflowed =
+            ending == Ending::Stopped(Exceeded::Scratch) || self.scratch_overflows(&[]);
         let ending = match ending {
-            Ending::Exited(_) | Ending::Signalled(_) if overflowed => Ending::Stopped(Exceeded::Scratch),
+            Ending::Exited(_) | Ending::Signalled(_) if overflowed => {
+                Ending::Stopped(Exceeded::Scratch)
+            }
             _ => ending,
         };
-        if ending == Ending::Signalled(libc::SIGKILL) && cell.guard.machine_ran_out_of_memory() && self.meter.memory <= self.request.limits.memory {
-            return Err(Fault::new("run the program", "the machine ran out of memory, and the kernel killed it").into());
+        if ending == Ending::Signalled(libc::SIGKILL)
+            && cell.guard.machine_ran_out_of_memory()
+            && self.meter.memory <= self.request.limits.memory
+        {
+            return Err(Fault::new(
+                "run the program",
+                "the machine ran out of memory, and the kernel killed it",
+            )
+            .into());
         }
         Ok(Outcome {
             ending,
@@ -256,7 +316,9 @@ impl Watch<'_> {
             stack_heavy: self.meter.stack_heavy,
             stack_ran_out: self.stack_ran_out,
             stderr: self.stderr.into_bytes(),
-            disk_full: *tier != Isolation::Namespaces && !overflowed && usage::disk_is_full(&cell.area),
+            disk_full: *tier != Isolation::Namespaces
+                && !overflowed
+                && usage::disk_is_full(&cell.area),
         })
     }
 }

@@ -35,7 +35,9 @@ pub fn fork(flags: c_int, cgroup: Option<BorrowedFd>) -> io::Result<Option<i32>>
             unsafe { libc::syscall(libc::SYS_clone3, arguments.as_ptr(), size_of_val(&arguments)) }
         }
         // SAFETY: as above.
-        None => unsafe { libc::syscall(libc::SYS_clone, (flags | libc::SIGCHLD) as c_long, 0, 0, 0, 0) },
+        None => unsafe {
+            libc::syscall(libc::SYS_clone, (flags | libc::SIGCHLD) as c_long, 0, 0, 0, 0)
+        },
     };
     checked(result).map(|id| (id != 0).then_some(id as i32))
 }
@@ -57,21 +59,28 @@ pub fn open_task_clock() -> io::Result<File> {
     const SOFTWARE: u64 = 1;
     const TASK_CLOCK: u64 = 1;
     const CLOSE_ON_EXEC: c_long = 8;
-    let [disabled, inherit, exclude_kernel, exclude_hypervisor, enable_on_exec] = [0, 1, 5, 6, 12].map(|bit| 1_u64 << bit);
+    let [disabled, inherit, exclude_kernel, exclude_hypervisor, enable_on_exec] =
+        [0, 1, 5, 6, 12].map(|bit| 1_u64 << bit);
     // The first `struct perf_event_attr`, as a little-endian machine lays it out.
     let mut attributes = [0_u64; 8];
     attributes[0] = SOFTWARE | (size_of_val(&attributes) as u64) << 32;
     attributes[1] = TASK_CLOCK;
     attributes[5] = disabled | inherit | exclude_kernel | exclude_hypervisor | enable_on_exec;
     // SAFETY: the kernel only reads `attributes`, whose size is given in it.
-    owned(unsafe { libc::syscall(libc::SYS_perf_event_open, attributes.as_ptr(), 0, -1, -1, CLOSE_ON_EXEC) }).map(File::from)
+    owned(unsafe {
+        libc::syscall(libc::SYS_perf_event_open, attributes.as_ptr(), 0, -1, -1, CLOSE_ON_EXEC)
+    })
+    .map(File::from)
 }
 
 /// 0 where there is no Landlock.
 pub fn landlock_abi() -> i32 {
     const ASK_VERSION: c_long = 1;
     // SAFETY: with this flag the call reads nothing.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, null::<u8>(), 0, ASK_VERSION) }).map_or(0, |abi| abi as i32)
+    checked(unsafe {
+        libc::syscall(libc::SYS_landlock_create_ruleset, null::<u8>(), 0, ASK_VERSION)
+    })
+    .map_or(0, |abi| abi as i32)
 }
 
 /// Leaves the user's session keyring for an empty one. It fails only where keyrings are closed anyway.
@@ -100,7 +109,9 @@ impl Pass {
 
     pub fn chmod(self, path: &CStr, mode: u32) {
         // SAFETY: `path` is a live C string.
-        unsafe { libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode, 0, 0, self.0) };
+        unsafe {
+            libc::syscall(libc::SYS_fchmodat, libc::AT_FDCWD, path.as_ptr(), mode, 0, 0, self.0)
+        };
     }
 
     pub(super) fn trace_me(self) {
@@ -113,6 +124,16 @@ impl Pass {
 
     fn ptrace(self, request: c_long, id: i32, signal: c_int) {
         // SAFETY: neither of our requests touches memory.
-        unsafe { libc::syscall(libc::SYS_ptrace, request, id as c_long, 0 as c_long, signal as c_long, 0, self.0) };
+        unsafe {
+            libc::syscall(
+                libc::SYS_ptrace,
+                request,
+                id as c_long,
+                0 as c_long,
+                signal as c_long,
+                0,
+                self.0,
+            )
+        };
     }
 }

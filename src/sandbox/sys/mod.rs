@@ -45,7 +45,10 @@ pub enum Status {
     Running,
     NoChildren,
     /// A traced child is about to get a signal.
-    Paused { id: i32, signal: c_int },
+    Paused {
+        id: i32,
+        signal: c_int,
+    },
     Ended(Reaped),
 }
 
@@ -74,12 +77,19 @@ pub fn reap() -> Status {
     let ending = match id {
         0 => return Status::Running,
         ..0 => return Status::NoChildren,
-        _ if libc::WIFSTOPPED(status) => return Status::Paused { id, signal: libc::WSTOPSIG(status) },
+        _ if libc::WIFSTOPPED(status) => {
+            return Status::Paused { id, signal: libc::WSTOPSIG(status) };
+        }
         _ if libc::WIFSIGNALED(status) => Ending::Signalled(libc::WTERMSIG(status)),
         _ => Ending::Exited(libc::WEXITSTATUS(status)),
     };
     let peak_memory = ByteSize::new(usage.ru_maxrss as u64 * peak_unit);
-    Status::Ended(Reaped { id, ending, cpu: time(usage.ru_utime) + time(usage.ru_stime), peak_memory })
+    Status::Ended(Reaped {
+        id,
+        ending,
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        peak_memory,
+    })
 }
 
 /// Call it first: nothing in this process may own a handle above 2 yet.

@@ -12,11 +12,20 @@ pub fn spawn(launch: &Launch) -> Result<Child, SpawnError> {
     let mut words = launch.argv.iter().map(|word| OsStr::from_bytes(word.as_bytes()));
     let mut command = Command::new(words.next().unwrap_or_default());
     let variables = launch.env.iter().filter_map(|pair| {
-        let (name, value) = pair.as_bytes().split_at(pair.as_bytes().iter().position(|&byte| byte == b'=')?);
+        let (name, value) =
+            pair.as_bytes().split_at(pair.as_bytes().iter().position(|&byte| byte == b'=')?);
         Some((OsStr::from_bytes(name), OsStr::from_bytes(&value[1..])))
     });
-    let [stdin, stdout, stderr] = launch.streams.map(|stream| stream.try_clone_to_owned().map_err(|error| ("start", error)));
-    command.args(words).env_clear().envs(variables).stdin(stdin?).stdout(stdout?).stderr(stderr?).process_group(0);
+    let [stdin, stdout, stderr] =
+        launch.streams.map(|stream| stream.try_clone_to_owned().map_err(|error| ("start", error)));
+    command
+        .args(words)
+        .env_clear()
+        .envs(variables)
+        .stdin(stdin?)
+        .stdout(stdout?)
+        .stderr(stderr?)
+        .process_group(0);
     let limits = launch.limits.to_vec();
     // SAFETY: the closure only makes system calls, and the supervisor has no other thread.
     unsafe {
@@ -29,7 +38,10 @@ pub fn spawn(launch: &Launch) -> Result<Child, SpawnError> {
             Ok(())
         })
     };
-    command.spawn().map(|child| Child { id: child.id() as i32, _pinned: None }).map_err(|error| ("start", error))
+    command
+        .spawn()
+        .map(|child| Child { id: child.id() as i32, _pinned: None })
+        .map_err(|error| ("start", error))
 }
 
 /// The processes of one process group.
@@ -37,7 +49,9 @@ pub fn spawn(launch: &Launch) -> Result<Child, SpawnError> {
 pub fn group(leader: i32) -> Vec<Process> {
     let mut ids = [0_i32; 2048];
     // SAFETY: the kernel writes at most the given number of bytes.
-    let count = unsafe { libc::proc_listpgrppids(leader, ids.as_mut_ptr().cast(), size_of_val(&ids) as i32) };
+    let count = unsafe {
+        libc::proc_listpgrppids(leader, ids.as_mut_ptr().cast(), size_of_val(&ids) as i32)
+    };
     ids.iter().take(count.max(0) as usize).filter_map(|&id| measure(id)).collect()
 }
 

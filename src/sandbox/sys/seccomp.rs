@@ -13,7 +13,9 @@ fn load(filter: &[sock_filter], flags: libc::c_ulong) -> c_long {
     // Before Linux 5.16 a filter also turned on slow guards against speculation, unless told not to.
     let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
     // SAFETY: the kernel only reads the instructions, of which there are `len`.
-    unsafe { libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program) }
+    unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
+    }
 }
 
 pub fn install(filter: &[sock_filter]) -> io::Result<()> {
@@ -37,7 +39,10 @@ pub enum Answer {
     /// The kernel makes the call after all. Sound only where no pointer decided it.
     Proceed,
     /// The call returns this file.
-    File { file: OwnedFd, close_on_exec: bool },
+    File {
+        file: OwnedFd,
+        close_on_exec: bool,
+    },
 }
 
 pub fn next_referred(listener: BorrowedFd) -> io::Result<Referred> {
@@ -47,7 +52,12 @@ pub fn next_referred(listener: BorrowedFd) -> io::Result<Referred> {
         (libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &raw mut notice), notice)
     };
     checked(result.into())?;
-    Ok(Referred { id: notice.id, thread: notice.pid, number: notice.data.nr.into(), arguments: notice.data.args })
+    Ok(Referred {
+        id: notice.id,
+        thread: notice.pid,
+        number: notice.data.nr.into(),
+        arguments: notice.data.args,
+    })
 }
 
 /// It fails only if the caller has died, so nothing is returned.
@@ -57,16 +67,31 @@ pub fn answer(listener: BorrowedFd, call: &Referred, answer: io::Result<Answer>)
         Answer::Proceed => Ok((0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32)),
         Answer::File { file, close_on_exec } => {
             let newfd_flags = if close_on_exec { libc::O_CLOEXEC as u32 } else { 0 };
-            let gift = libc::seccomp_notif_addfd { id: call.id, flags: 0, srcfd: file.as_raw_fd() as u32, newfd: 0, newfd_flags };
+            let gift = libc::seccomp_notif_addfd {
+                id: call.id,
+                flags: 0,
+                srcfd: file.as_raw_fd() as u32,
+                newfd: 0,
+                newfd_flags,
+            };
             // SAFETY: this request only reads the structure.
-            let number = unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const gift) };
+            let number = unsafe {
+                libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const gift)
+            };
             checked(number.into()).map(|_| (number.into(), 0))
         }
     });
     let response = match outcome {
         Ok((val, flags)) => libc::seccomp_notif_resp { id: call.id, val, error: 0, flags },
-        Err(error) => libc::seccomp_notif_resp { id: call.id, val: 0, error: -error.raw_os_error().unwrap_or(libc::EPERM), flags: 0 },
+        Err(error) => libc::seccomp_notif_resp {
+            id: call.id,
+            val: 0,
+            error: -error.raw_os_error().unwrap_or(libc::EPERM),
+            flags: 0,
+        },
     };
     // SAFETY: this request only reads the structure.
-    unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response) };
+    unsafe {
+        libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const response)
+    };
 }

@@ -37,19 +37,30 @@ struct Stack(MaybeUninit<[u8; CHILD_STACK]>);
 
 /// The caller must have no other thread.
 pub fn spawn(launch: &Launch, extras: &Extras) -> Result<i32, SpawnError> {
-    let pointers = |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([null()]).collect();
-    let mut shared = Shared { launch, extras, argv: pointers(launch.argv), env: pointers(launch.env), failure: None };
+    let pointers =
+        |words: &[CString]| words.iter().map(|word| word.as_ptr()).chain([null()]).collect();
+    let mut shared = Shared {
+        launch,
+        extras,
+        argv: pointers(launch.argv),
+        env: pointers(launch.env),
+        failure: None,
+    };
     let mut stack = Stack(MaybeUninit::uninit());
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the child has a stack of its own, and CLONE_VFORK keeps us from touching `shared` or
     // `stack` until it has left our memory by exec or exit.
-    let id = unsafe { libc::clone(child, stack.0.as_mut_ptr().add(1).cast(), flags, (&raw mut shared).cast()) };
+    let id = unsafe {
+        libc::clone(child, stack.0.as_mut_ptr().add(1).cast(), flags, (&raw mut shared).cast())
+    };
     checked(id.into()).map_err(|error| ("make a process for", error))?;
     match shared.failure {
         None => Ok(id),
         Some(failure) => {
             // SAFETY: no status is asked for.
-            while unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) } < 0 && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted {}
+            while unsafe { libc::waitpid(id, std::ptr::null_mut(), 0) } < 0
+                && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
+            {}
             Err(failure)
         }
     }
@@ -102,7 +113,16 @@ fn restrict(ruleset: BorrowedFd, own_rights: u64) -> io::Result<()> {
     let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let rule = Rule { rights: own_rights, folder: own.as_raw_fd() };
     // SAFETY: `Rule` is the kernel's `landlock_path_beneath_attr`, and is only read.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &raw const rule, 0) })?;
+    checked(unsafe {
+        libc::syscall(
+            libc::SYS_landlock_add_rule,
+            ruleset.as_raw_fd(),
+            PATH_BENEATH,
+            &raw const rule,
+            0,
+        )
+    })?;
     // SAFETY: no memory is involved.
-    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) }).map(drop)
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
+        .map(drop)
 }

@@ -25,13 +25,21 @@ pub enum Identity {
 
 impl Identity {
     /// The least of ids that can still read all that was given.
-    pub fn choose(tier: Isolation, given: &[PathBuf], inferred: &[PathBuf], workspace: &Path) -> Self {
+    pub fn choose(
+        tier: Isolation,
+        given: &[PathBuf],
+        inferred: &[PathBuf],
+        workspace: &Path,
+    ) -> Self {
         if !rustix::process::geteuid().is_root() {
             return Self::Unchanged;
         }
-        let contents = given.iter().flat_map(|path| WalkDir::new(path).into_iter().flatten().take(ENTRIES_CHECKED));
+        let contents = given
+            .iter()
+            .flat_map(|path| WalkDir::new(path).into_iter().flatten().take(ENTRIES_CHECKED));
         let read = contents.map(walkdir::DirEntry::into_path).chain(inferred.iter().cloned());
-        let mut needs: Vec<Need> = read.filter_map(|path| path.symlink_metadata().ok()).map(Need::reading).collect();
+        let mut needs: Vec<Need> =
+            read.filter_map(|path| path.symlink_metadata().ok()).map(Need::reading).collect();
         // With namespaces, the folders on the way are our own.
         if tier == Isolation::Landlock {
             let paths = given.iter().chain(inferred).map(PathBuf::as_path).chain([workspace]);

@@ -33,7 +33,12 @@ pub enum Sight {
 }
 
 impl View {
-    pub fn plan(tier: Isolation, access: &Access, hidden: &BTreeSet<PathBuf>, workspace: &Path) -> Self {
+    pub fn plan(
+        tier: Isolation,
+        access: &Access,
+        hidden: &BTreeSet<PathBuf>,
+        workspace: &Path,
+    ) -> Self {
         if tier == Isolation::None {
             return Self::default();
         }
@@ -43,11 +48,14 @@ impl View {
         for path in system::shown() {
             plan.show_unless_hidden(&path);
         }
-        let inferred: Vec<_> = access.inferred.iter().filter_map(|path| plan.show_unless_hidden(path)).collect();
+        let inferred: Vec<_> =
+            access.inferred.iter().filter_map(|path| plan.show_unless_hidden(path)).collect();
         let given: Vec<_> = access.given.iter().filter_map(|path| plan.show(path)).collect();
         let identity = Identity::choose(tier, &given, &inferred, workspace);
-        let regions = plan.regions.iter().filter(|&(path, &sight)| sight != plan.sight_of(path.parent()));
-        let links = plan.links.iter().filter(|(link, _)| plan.sight_of(link.parent()) == Sight::Hidden);
+        let regions =
+            plan.regions.iter().filter(|&(path, &sight)| sight != plan.sight_of(path.parent()));
+        let links =
+            plan.links.iter().filter(|(link, _)| plan.sight_of(link.parent()) == Sight::Hidden);
         Self {
             regions: regions.map(|(path, &sight)| (path.into(), sight)).collect(),
             links: links.map(|(link, target)| (link.into(), target.into())).collect(),
@@ -80,7 +88,8 @@ impl Plan {
             let Ok(metadata) = path.symlink_metadata() else { continue };
             let real = match (path.parent(), path.file_name()) {
                 (Some(parent), Some(name)) if !metadata.is_symlink() => {
-                    let parent = parents.entry(parent).or_insert_with(|| parent.canonicalize().ok());
+                    let parent =
+                        parents.entry(parent).or_insert_with(|| parent.canonicalize().ok());
                     parent.as_ref().map(|parent| parent.join(name))
                 }
                 _ => path.canonicalize().ok(),
@@ -118,7 +127,8 @@ impl Plan {
     }
 
     fn sight_of(&self, path: Option<&Path>) -> Sight {
-        let nearest = path.into_iter().flat_map(Path::ancestors).find_map(|above| self.regions.get(above));
+        let nearest =
+            path.into_iter().flat_map(Path::ancestors).find_map(|above| self.regions.get(above));
         nearest.copied().unwrap_or(Sight::Hidden)
     }
 
