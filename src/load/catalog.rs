@@ -1,15 +1,19 @@
 //! Finds a problem by name, alias or path.
 
 use std::ffi::OsStr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::config::{Config, ProblemSettings};
-use super::{OnFault, adjust, extra};
+use super::config::{Config, FILE_NAME, ProblemSettings};
+use super::document::shown;
+use super::own::Own;
+use super::place::Place;
+use super::{OnFault, adjust, extra, package};
 use crate::builtin;
+use crate::external::{Allowance, Cache, Helper};
 use crate::model::{Case, Error, Problem, Refusal, closest, printable};
 use crate::sandbox::Sandbox;
-use crate::toolchain::Toolchain;
+use crate::toolchain::{Target, Toolchain};
 use crate::workflow::{Progress, Silent};
 
 /// Loads problems, and hides their files from programs. Cheap to clone.
@@ -18,6 +22,7 @@ pub struct Catalog {
     pub(super) config: Arc<Config>,
     pub(super) toolchain: Toolchain,
     pub(super) sandbox: Sandbox,
+    pub(super) cache: Cache,
     pub(super) progress: Arc<dyn Progress + Send>,
     pub(super) derives_time: bool,
 }
@@ -42,8 +47,21 @@ impl Catalog {
     pub fn new(config: Config, toolchain: Toolchain, sandbox: Sandbox) -> Self {
         config.file().into_iter().for_each(|file| sandbox.hide(file));
         sandbox.hide(&config.project_folder().join("cases"));
+        for (_, settings) in config.problems() {
+            let paths = settings.programs().chain(&settings.path);
+            paths
+                .filter(|path| !path.get_ref().is_empty())
+                .for_each(|path| sandbox.hide(&config.resolve(path)));
+        }
         let (config, progress) = (Arc::new(config), Arc::new(Silent));
-        Self { config, toolchain, sandbox, progress, derives_time: true }
+        Self {
+            config,
+            cache: Cache::open(&sandbox),
+            toolchain,
+            sandbox,
+            progress,
+            derives_time: true,
+        }
     }
 
     /// For a command that sets the time limit itself or needs none: a package's is not derived.
@@ -58,14 +76,24 @@ impl Catalog {
 
     /// The built-in problems and those in `judge.toml`.
     pub fn listings(&self) -> Vec<Listing> {
-        let listing = |mut problem: Problem| {
+        let listing = |mut problem: Problem, built_in| {
             if let Some(settings) = self.settings(&problem.name) {
                 adjust::settings(&mut problem, settings);
             }
             let Problem { name, aliases, title, .. } = problem;
-            Listing { name, aliases, title, built_in: true }
+            Listing { name, aliases, title, built_in }
         };
-        builtin::problems().into_iter().map(listing).collect()
+        let mut listings: Vec<_> =
+            builtin::problems().into_iter().map(|problem| listing(problem, true)).collect();
+        for (name, _) in self.config.problems() {
+            let name = name.get_ref();
+            if !listings.iter().any(|listing| listing.name == *name) {
+                let problem =
+                    Problem { name: name.clone(), title: name.clone(), ..Problem::default() };
+                listings.push(listing(problem, false));
+            }
+        }
+        listings
     }
 
     /// By name, alias or path.
@@ -104,6 +132,24 @@ impl Catalog {
         if let Some(listing) = listings.iter().find(answers_to) {
             return self.named(&listing.name, depth);
         }
+        if let Ok(path) = Path::new(problem).canonicalize() {
+            let is_home = |listing: &&Listing| {
+                self.home(&listing.name).canonicalize().is_ok_and(|home| home == path)
+            };
+            if let Some(listing) = listings.iter().find(is_home) {
+                return self.named(&listing.name, depth);
+            }
+            // Its fixed cases alone would pass for the whole problem.
+            if path.join(FILE_NAME).is_file() && path.join("cases").is_dir() {
+                let what = format!("{typed} is a project with its own {FILE_NAME}, not a problem");
+                return Err(Refusal::new(
+                    what,
+                    format!("use `--config {typed}/{FILE_NAME} -p NAME`"),
+                )
+                .into());
+            }
+            return self.at(Path::new(problem), None, depth);
+        }
         let help = match closest(&typed, listings.iter().flat_map(Listing::names)) {
             Some(name) => format!("did you mean `{name}`? `judge list` shows the problems"),
             None => {
@@ -118,22 +164,118 @@ impl Catalog {
     }
 
     fn named(&self, name: &str, depth: Depth) -> Result<Problem, Error> {
-        let mut problem =
-            builtin::problems().into_iter().find(|problem| problem.name == name).unwrap();
-        problem.limits = self.config.default_limits();
         let home = self.home(name);
-        problem.suite.folder = home.is_dir().then(|| home.clone());
-        if let Some(settings) = self.settings(name) {
+        let settings = self.settings(name);
+        let problem = match (
+            builtin::problems().into_iter().find(|problem| problem.name == name),
+            settings,
+        ) {
+            (Some(mut problem), _) => {
+                problem.limits = self.config.default_limits();
+                problem.suite.folder = home.is_dir().then(|| home.clone());
+                problem
+            }
+            (None, Some(settings @ ProblemSettings { path: Some(path), .. })) => {
+                if !home.exists() {
+                    let help = "paths start beside judge.toml";
+                    return Err(self
+                        .config
+                        .refuse(path, format!("there is no `{path}`"), help)
+                        .into());
+                }
+                return self.at(&home, Some((name, settings)), depth);
+            }
+            (None, settings) => {
+                let none = ProblemSettings::default();
+                let settings = settings.unwrap_or(&none);
+                Own { catalog: self, settings, home: &home, depth }.load(name)?
+            }
+        };
+        self.finish(problem, settings, Some(&home), depth)
+    }
+
+    /// A folder or a zip, with the name and the table that `judge.toml` may give it.
+    fn at(
+        &self,
+        path: &Path,
+        table: Option<(&str, &ProblemSettings)>,
+        depth: Depth,
+    ) -> Result<Problem, Error> {
+        let mut place = Place::open(path, &self.sandbox)?;
+        let none = ProblemSettings::default();
+        let (name, settings) = table.unwrap_or((&place.name, &none));
+        let home = &place.root;
+        let loaded = match place.package.take() {
+            Some(top) => {
+                self.config.check_keeps_its_programs(settings, "an ICPC package")?;
+                let derives_time = self.derives_time && settings.limits().time.is_none();
+                package::load(&Self { derives_time, ..self.clone() }, home, top, name, depth)
+                    .and_then(|problem| self.finish(problem, Some(settings), None, depth))
+            }
+            None => (Own { catalog: self, settings, home, depth }.load(name))
+                .and_then(|problem| self.finish(problem, Some(settings), Some(home), depth)),
+        };
+        match loaded {
+            Ok(mut problem) => {
+                let suite = &mut problem.suite;
+                suite
+                    .warnings
+                    .iter_mut()
+                    .chain(&mut suite.faults)
+                    .for_each(|text| place.reword(text));
+                Ok(problem)
+            }
+            Err(Error::Refusal(mut refusal)) => {
+                place.reword(&mut refusal.what);
+                Err(refusal.into())
+            }
+            Err(fault) => Err(fault),
+        }
+    }
+
+    /// Applies the problem's table, and adds the extra inputs in `home`.
+    fn finish(
+        &self,
+        mut problem: Problem,
+        settings: Option<&ProblemSettings>,
+        home: Option<&Path>,
+        depth: Depth,
+    ) -> Result<Problem, Error> {
+        if let Some(settings) = settings {
             adjust::settings(&mut problem, settings);
         }
-        if let Depth::Whole(on_fault) = depth {
-            extra::add(&mut problem, &home, on_fault)?;
+        if let (Depth::Whole(on_fault), Some(home)) = (depth, home) {
+            extra::add(&mut problem, home, on_fault)?;
         }
         adjust::list_groups(&mut problem);
-        if let Some(settings) = self.settings(name) {
+        if let Some(settings) = settings {
             adjust::points(&mut problem, settings, &self.config)?;
         }
         Ok(problem)
+    }
+
+    /// The program at `path`, or at `staged` where that is an amended copy of it.
+    pub(super) fn helper(
+        &self,
+        role: &str,
+        path: &Path,
+        staged: &Path,
+        allowance: Allowance,
+    ) -> Helper {
+        self.sandbox.hide(path);
+        let mut target = Target::with_neighbours(path.to_owned());
+        if let Target::Bundle { path: built, include } = &mut target {
+            *built = staged.to_owned();
+            // Luogu supplies testlib.h itself, so its zips lack it.
+            let testlib = PathBuf::from("testlib.h");
+            let spare = self.config.project_folder().join(&testlib);
+            if path.is_file() && spare.is_file() && include.iter().all(|(name, _)| *name != testlib)
+            {
+                include.push((testlib, spare));
+            }
+        }
+        let title = format!("the {role} {}", shown(path.file_name().map_or(path, Path::new)));
+        Helper::new(title, target, allowance, &self.toolchain, &self.sandbox)
     }
 
     fn settings(&self, name: &str) -> Option<&ProblemSettings> {
@@ -141,9 +283,12 @@ impl Catalog {
         problems.find(|(key, _)| key.get_ref() == name).map(|(_, settings)| settings)
     }
 
-    /// `cases/<name>`.
-    pub(super) fn home(&self, name: &str) -> PathBuf {
-        self.config.project_folder().join("cases").join(name)
+    /// `cases/<name>`, unless the problem's table has a `path`.
+    fn home(&self, name: &str) -> PathBuf {
+        match self.settings(name).and_then(|settings| settings.path.as_ref()) {
+            Some(path) => self.config.resolve(path),
+            None => self.config.project_folder().join("cases").join(name),
+        }
     }
 }
 

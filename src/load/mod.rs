@@ -5,14 +5,25 @@ mod catalog;
 mod config;
 mod document;
 mod extra;
+mod folder;
 mod listing;
+mod own;
+mod package;
+mod place;
+mod scaffold;
+mod yaml;
 
 pub use catalog::{Catalog, Listing};
 pub use config::Config;
+pub use scaffold::scaffold;
 
 /// What to do about a fault that `verify` would collect, such as an invalid extra input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OnFault {
     Refuse,
     Collect,
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
 }

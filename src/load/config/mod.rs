@@ -1,9 +1,9 @@
 //! Reads `judge.toml`.
 
+mod checks;
 mod mistake;
 mod schema;
 
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
+pub(super) use self::checks::{NAME_RULE, is_name};
 pub(super) use self::mistake::suggest;
 use self::schema::Settings;
 pub(super) use self::schema::{ProblemSettings, Protocol};
@@ -51,7 +52,7 @@ impl Config {
     ) -> Result<Self, Refusal> {
         let settings = settings(&document)?;
         let config = Self { file, folder, document, settings };
-        config.check_names()?;
+        config.check()?;
         Ok(config)
     }
 
@@ -81,6 +82,11 @@ impl Config {
         problems
     }
 
+    /// A path in the file starts beside it.
+    pub(super) fn resolve(&self, path: &Spanned<String>) -> PathBuf {
+        self.folder.join(path.get_ref())
+    }
+
     /// Points at `cause` in the user's file.
     pub(super) fn refuse<T>(
         &self,
@@ -90,35 +96,6 @@ impl Config {
     ) -> Refusal {
         self.document.refuse(self.document.position(cause.span().start), what, help)
     }
-
-    /// Names become folders and columns, and letter case does not tell them apart.
-    fn check_names(&self) -> Result<(), Refusal> {
-        let mut owners = HashMap::new();
-        for (problem, settings) in self.problems() {
-            let names = || std::iter::once(problem).chain(&settings.aliases);
-            if let Some(name) = names().find(|name| !is_name(name.get_ref())) {
-                let what = format!("`{name}` cannot be a problem's name");
-                return Err(self.refuse(name, what, NAME_RULE));
-            }
-            for name in names() {
-                let owner = *owners.entry(name.get_ref().to_lowercase()).or_insert(problem);
-                if owner != problem {
-                    let what = format!("`{name}` already names the problem `{owner}`");
-                    return Err(self.refuse(name, what, "choose another name"));
-                }
-            }
-        }
-        Ok(())
-    }
-}
-
-pub(super) const NAME_RULE: &str =
-    "use up to 64 letters, digits, `-`, `_`, `+` and `.`, starting with a letter or a digit";
-
-pub(super) fn is_name(name: &str) -> bool {
-    name.starts_with(char::is_alphanumeric)
-        && name.chars().count() <= 64
-        && name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter))
 }
 
 fn settings(document: &Document) -> Result<Settings, Refusal> {

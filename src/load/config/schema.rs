@@ -61,6 +61,8 @@ pub struct ProblemSettings {
     pub checker: Option<Spanned<String>>,
     pub interactor: Option<Spanned<String>>,
     pub protocol: Protocol,
+    /// For each run of any of those programs.
+    pub helper_time: Option<Time>,
     pub groups: BTreeMap<Spanned<String>, GroupSettings>,
 }
 

@@ -1,0 +1,166 @@
+//! A user's generator: `generator SEED SIZE [ARGS]` prints one input.
+
+use std::sync::Arc;
+
+use super::helper::{Call, Helper};
+use super::{Cache, Digest};
+use crate::files::data;
+use crate::model::{
+    ByteSize, Case, Data, Fault, Generator, Shrinker, Step, Trial, Validator, Validity,
+};
+
+/// The largest size asked for where no case says more.
+const USUAL_SIZE: u64 = 100;
+/// How many seeds each size gets in each round of shrinking.
+const SEEDS_A_ROUND: [u32; 3] = [2, 6, 24];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recipe {
+    pub size: u64,
+    pub args: Vec<String>,
+}
+
+pub struct SizedGenerator {
+    program: Helper,
+    validator: Option<Arc<dyn Validator>>,
+    /// Those of the problem's cases; never empty. No input is larger than they are.
+    recipes: Vec<Recipe>,
+    cache: Cache,
+}
+
+impl SizedGenerator {
+    pub fn new(
+        program: Helper,
+        validator: Option<Arc<dyn Validator>>,
+        mut recipes: Vec<Recipe>,
+        cache: Cache,
+    ) -> Self {
+        if recipes.is_empty() {
+            recipes.extend([1, USUAL_SIZE].map(|size| Recipe { size, args: Vec::new() }));
+        }
+        Self { program, validator, recipes, cache }
+    }
+
+    /// The input of one of the problem's cases.
+    pub fn cached(&self, seed: u32, recipe: &Recipe) -> Result<Data, Fault> {
+        let program = self.program.runnable()?.fingerprint();
+        let key = Digest::default().text("input").text(program);
+        let key = arguments(seed, recipe.size, recipe).iter().fold(key, Digest::text);
+        self.cache.get_or_make(&key, || self.make(seed, recipe.size, recipe))
+    }
+
+    fn make(&self, seed: u32, size: u64, recipe: &Recipe) -> Result<Data, Fault> {
+        self.program.output(Call { args: arguments(seed, size, recipe), ..Call::default() })
+    }
+
+    fn validity(&self, input: &Data) -> Result<Validity, Fault> {
+        let case = Case::new("", "", input.clone());
+        self.validator.as_ref().map_or(Ok(Validity::Valid), |validator| validator.validate(&case))
+    }
+
+    /// Looks for a failing input of this size that is no longer `than` the best so far.
+    fn search(
+        &self,
+        size: u64,
+        seeds: std::ops::Range<u32>,
+        than: ByteSize,
+        attempt: &mut dyn FnMut(&Data) -> Trial,
+    ) -> Result<Search, Fault> {
+        let fitting: Vec<_> = self.recipes.iter().filter(|recipe| recipe.size >= size).collect();
+        for (seed, recipe) in seeds.clone().zip(fitting.iter().cycle().skip(seeds.start as usize)) {
+            // A generator may refuse a size below the problem's least.
+            let Ok(input) = self.make(seed + 1, size, recipe) else { continue };
+            let length = length(&input)?;
+            if length.bytes() > than.bytes().saturating_mul(2) + 64 {
+                return Ok(Search::TooLong);
+            }
+            if length > than || self.validity(&input)? != Validity::Valid {
+                continue;
+            }
+            match attempt(&input) {
+                Trial::FailsAlike => return Ok(Search::Found(input)),
+                Trial::OutOfTime => return Ok(Search::OutOfTime),
+                Trial::Differs => {}
+            }
+        }
+        Ok(Search::Nothing)
+    }
+}
+
+enum Search {
+    Found(Data),
+    Nothing,
+    /// Inputs of this size are far longer than the best so far.
+    TooLong,
+    OutOfTime,
+}
+
+fn arguments(seed: u32, size: u64, recipe: &Recipe) -> Vec<String> {
+    [seed.to_string(), size.to_string()].into_iter().chain(recipe.args.clone()).collect()
+}
+
+fn length(input: &Data) -> Result<ByteSize, Fault> {
+    data::size(input).step("read a generated input")
+}
+
+impl Generator for SizedGenerator {
+    fn random(&self, seed: u64, index: u64) -> Result<Data, Fault> {
+        let source = Digest::default().text(seed.to_le_bytes()).text(index.to_le_bytes());
+        let draw = |purpose: &str| source.clone().text(purpose).number();
+        let recipe = &self.recipes[draw("recipe") as usize % self.recipes.len()];
+        let least = self.recipes.iter().map(|recipe| recipe.size).min().unwrap_or(1);
+        // Each order of magnitude is as likely as the next, and one input in eight is full size.
+        let reach =
+            if draw("full") % 8 == 0 { 1.0 } else { f64::from(draw("size")) / f64::from(i32::MAX) };
+        let size = ((recipe.size as f64 + 1.0).powf(reach) as u64).min(recipe.size);
+        let attempt = |size: u64| {
+            let input = self.make(draw("seed"), size, recipe)?;
+            match self.validity(&input)? {
+                Validity::Valid => Ok(input),
+                Validity::Invalid(why) => {
+                    let args = arguments(draw("seed"), size, recipe).join(" ");
+                    let step = format!("run {} {args}", self.program.title);
+                    Err(Fault::new(step, format!("it printed an invalid input: {why}")))
+                }
+            }
+        };
+        // Only sizes from the least that the problem asks for are sure to be allowed.
+        attempt(size).or_else(|fault| if size < least { attempt(least) } else { Err(fault) })
+    }
+}
+
+impl Shrinker for SizedGenerator {
+    /// Each round doubles the size until an input fails, then halves the gap below it. Later rounds
+    /// try more seeds.
+    fn shrink(
+        &self,
+        failing: &Data,
+        attempt: &mut dyn FnMut(&Data) -> Trial,
+    ) -> Result<Data, Fault> {
+        let mut best = failing.clone();
+        let mut bound = None;
+        let largest = self.recipes.iter().map(|recipe| recipe.size).max().unwrap_or(0);
+        let mut first_seed = 0;
+        for seeds in SEEDS_A_ROUND {
+            let (mut passes_at, mut doubling) = (0_u64, true);
+            loop {
+                let ceiling = bound.unwrap_or(largest.saturating_add(1));
+                if passes_at + 1 >= ceiling {
+                    break;
+                }
+                let size = match doubling {
+                    true => passes_at.saturating_mul(2).clamp(1, ceiling - 1),
+                    false => passes_at.midpoint(ceiling),
+                };
+                match self.search(size, first_seed..first_seed + seeds, length(&best)?, attempt)? {
+                    Search::Found(input) => (best, bound, doubling) = (input, Some(size), false),
+                    Search::Nothing => passes_at = size,
+                    Search::TooLong => (bound, doubling) = (Some(size), false),
+                    Search::OutOfTime => return Ok(best),
+                }
+            }
+            first_seed += seeds;
+        }
+        Ok(best)
+    }
+}

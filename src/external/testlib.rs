@@ -1,0 +1,103 @@
+//! testlib's checkers and interactors: the verdict in the exit code, the message on stderr.
+
+use super::helper::{Call, Helper, ending, words};
+use super::tokens::float;
+use crate::model::{
+    Case, Checker, Data, Ending, Execution, Fault, Interactor, Job, Program, Ruling, Verdict,
+};
+
+/// `checker INPUT OUTPUT ANSWER`.
+pub struct TestlibChecker(pub Helper);
+
+/// `interactor INPUT RESULT_FILE ANSWER`. The checker, if there is one, then reads the result file.
+pub struct TestlibInteractor {
+    pub program: Helper,
+    pub checker: Option<TestlibChecker>,
+}
+
+const RESULT_FILE: &str = "case.out";
+
+impl Checker for TestlibChecker {
+    fn check(&self, case: &Case, answer: &Data, output: &Data) -> Result<Ruling, Fault> {
+        let call = Call::default()
+            .file("case.in", &case.input)
+            .file(RESULT_FILE, output)
+            .file("case.ans", answer);
+        Ok(read(&self.0, &self.0.run(call)?))
+    }
+}
+
+impl Interactor for TestlibInteractor {
+    fn opposite(&self, case: &Case, answer: &Data) -> Result<(Program, Job), Fault> {
+        let call =
+            Call::default().file("case.in", &case.input).path(RESULT_FILE).file("case.ans", answer);
+        self.program.job(Call { collect: vec![RESULT_FILE.into()], ..call })
+    }
+
+    fn rule(&self, case: &Case, answer: &Data, run: &Execution) -> Result<Ruling, Fault> {
+        match (read(&self.program, run), &self.checker) {
+            (Ruling { verdict: Verdict::Accepted, .. }, Some(checker)) => {
+                let result = run.collected.first().cloned().flatten().unwrap_or_default();
+                checker.check(case, answer, &result)
+            }
+            (ruling, _) => Ok(ruling),
+        }
+    }
+}
+
+fn read(program: &Helper, run: &Execution) -> Ruling {
+    let said = words(&run.stderr);
+    let Ending::Exited(code) = run.ending else { return program.broke(&ending(run), said) };
+    // An interpreter's own failure exits with 1 too, which must not pass for a wrong answer.
+    if code != 0 && is_stack_trace(&run.stderr) {
+        return program.broke("crashed", said);
+    }
+    let (verdict, score) = match (code, share(&run.stderr)) {
+        (0, _) | (7, Some(1.0)) => (Verdict::Accepted, None),
+        (1, _) => (Verdict::WrongAnswer, None),
+        (2 | 4 | 8, _) => (Verdict::PresentationError, None),
+        (3, _) => return program.broke("reported a fault in the problem", said),
+        (7, Some(share)) => (Verdict::WrongAnswer, Some(share)),
+        (7, None) => return program.broke("gave points that are not a number from 0 to 1", said),
+        _ => return program.broke(&format!("exited with the unknown code {code}"), said),
+    };
+    Ruling { score, message: said, ..Ruling::of(verdict) }
+}
+
+/// The number after `points`, which testlib puts at the start of a line.
+fn share(stderr: &[u8]) -> Option<f64> {
+    let text = String::from_utf8_lossy(stderr);
+    let at_start = text.lines().find_map(|line| line.trim_start().strip_prefix("points "));
+    let rest = at_start.or_else(|| Some(text.split_once("points ")?.1))?;
+    float(rest.split_whitespace().next()?.as_bytes()).filter(|share| (0.0..=1.0).contains(share))
+}
+
+/// How Python, Java, Node, Go and the shell report that the program itself failed. A checker's own
+/// message may quote the contestant's output, but not at the start of a line.
+fn is_stack_trace(stderr: &[u8]) -> bool {
+    const OPENINGS: [&str; 5] = [
+        "Traceback (most recent call last):",
+        "SyntaxError:",
+        "Exception in thread \"",
+        "Node.js v",
+        "goroutine 1 [",
+    ];
+    String::from_utf8_lossy(stderr).lines().any(|line| {
+        OPENINGS.iter().any(|opening| line.starts_with(opening))
+            || (line.starts_with('/') && line.to_ascii_lowercase().contains(": syntax error"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_number_from_0_to_1_is_a_share() {
+        assert_eq!(share(b"3 points seen\npoints 0.25 two of eight\n"), Some(0.25));
+        assert_eq!(share(b"points 0"), Some(0.0));
+        for said in ["points 1.5", "points -0.1", "points nan", "points", "0.5", "points_info=1"] {
+            assert_eq!(share(said.as_bytes()), None, "{said}");
+        }
+    }
+}

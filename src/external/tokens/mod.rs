@@ -1,0 +1,190 @@
+//! The ICPC default output validator, with all its flags, streaming.
+
+mod scanner;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::io::{self, BufRead};
+
+use self::scanner::Scanner;
+use crate::files::{data, text};
+use crate::model::{Case, Checker, Data, Fault, Mismatch, Ruling, Step, Verdict, clip, printable};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct TokenRule {
+    pub case_sensitive: bool,
+    pub space_sensitive: bool,
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+pub struct TokenChecker {
+    /// By case id, for the cases that differ from the usual.
+    pub rules: HashMap<String, TokenRule>,
+    pub usual: TokenRule,
+}
+
+/// A finite decimal number. Rust's grammar is the format's, but for `nan` and `inf`.
+pub fn float(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+impl TokenRule {
+    /// Where `may_repeat`, a later tolerance replaces an earlier one.
+    pub fn parse(args: &[String], may_repeat: bool) -> Result<Self, String> {
+        let mut rule = Self::default();
+        let mut args = args.iter();
+        while let Some(flag) = args.next() {
+            let tolerances = match flag.as_str() {
+                "case_sensitive" => {
+                    rule.case_sensitive = true;
+                    continue;
+                }
+                "space_change_sensitive" => {
+                    rule.space_sensitive = true;
+                    continue;
+                }
+                "float_absolute_tolerance" => vec![&mut rule.absolute],
+                "float_relative_tolerance" => vec![&mut rule.relative],
+                "float_tolerance" => vec![&mut rule.absolute, &mut rule.relative],
+                _ => return Err(format!("the default output validator has no flag `{flag}`")),
+            };
+            let value = args.next().and_then(|value| float(value.as_bytes()));
+            let value = (value.filter(|&value| value >= 0.0))
+                .ok_or_else(|| format!("`{flag}` must be followed by a number such as 1e-6"))?;
+            for tolerance in tolerances {
+                if tolerance.replace(value).is_some() && !may_repeat {
+                    return Err(format!("`{flag}` sets a tolerance that is already set"));
+                }
+            }
+        }
+        Ok(rule)
+    }
+
+    fn same_text(&self, expected: &[u8], got: &[u8]) -> bool {
+        if self.case_sensitive { expected == got } else { expected.eq_ignore_ascii_case(got) }
+    }
+
+    fn is_near(&self, expected: &[u8], got: &[u8]) -> bool {
+        if self.absolute.is_none() && self.relative.is_none() {
+            return false;
+        }
+        let (Some(expected), Some(got)) = (float(expected), float(got)) else { return false };
+        let error = (got - expected).abs();
+        self.absolute.is_some_and(|most| error <= most)
+            || self.relative.is_some_and(|most| error <= most * expected.abs())
+    }
+
+    /// `newline_optional` forgives an output that lacks only the answer's last byte of white space.
+    fn compare(
+        &self,
+        answer: impl BufRead,
+        output: impl BufRead,
+        newline_optional: bool,
+    ) -> io::Result<Ruling> {
+        let (mut answer, mut output) = (Scanner::new(answer), Scanner::new(output));
+        let mut first_change_of_space = None;
+        loop {
+            let place = (answer.line, answer.tokens + 1);
+            let mut change = None;
+            loop {
+                answer.space()?;
+                output.space()?;
+                if self.space_sensitive && answer.piece != output.piece && change.is_none() {
+                    let is_last_byte = answer.piece.strip_suffix(b"\n") == Some(&output.piece);
+                    change = Some((mismatch(place, &answer.piece, &output.piece), is_last_byte));
+                }
+                if !answer.is_cut() && !output.is_cut() {
+                    break;
+                }
+            }
+            answer.token()?;
+            output.token()?;
+            let at_end = answer.piece.is_empty() && output.piece.is_empty();
+            let change =
+                change.filter(|&(_, last_byte)| !(last_byte && at_end && newline_optional));
+            first_change_of_space = first_change_of_space.or(change);
+            if at_end {
+                break;
+            }
+            answer.tokens += 1;
+            output.tokens += 1;
+            let side = if answer.piece.is_empty() {
+                (output.line, output.tokens)
+            } else {
+                (answer.line, answer.tokens)
+            };
+            let mut whole = !answer.is_cut() && !output.is_cut();
+            loop {
+                let (expected, got) = (&answer.piece, &output.piece);
+                if !(self.same_text(expected, got) || whole && self.is_near(expected, got)) {
+                    return Ok(self.wrong(mismatch(side, expected, got)));
+                }
+                if !answer.is_cut() {
+                    break;
+                }
+                whole = false;
+                answer.token()?;
+                output.token()?;
+            }
+        }
+        Ok(first_change_of_space.map_or(Ruling::of(Verdict::Accepted), |(mismatch, _)| {
+            let Mismatch { line, expected, got, .. } = &mismatch;
+            let message = Some(format!(
+                "line {line}: expected the white space \"{expected}\", got \"{got}\""
+            ));
+            Ruling { message, mismatch: Some(mismatch), ..Ruling::of(Verdict::PresentationError) }
+        }))
+    }
+
+    fn wrong(&self, mismatch: Mismatch) -> Ruling {
+        let Mismatch { line, token, expected, got } = &mismatch;
+        let margins = [(self.absolute, "absolute"), (self.relative, "relative")].into_iter();
+        let margins = margins.filter_map(|(most, kind)| Some(format!("{:e} {kind}", most?)));
+        let margin = (margins.reduce(|first, second| format!("{first} or {second}")))
+            .filter(|_| float(expected.as_bytes()).is_some())
+            .map(|margin| format!(" (within {margin})"))
+            .unwrap_or_default();
+        let [expected, got] = [expected, got]
+            .map(|token| if token.is_empty() { "the end of the output" } else { token });
+        let message =
+            Some(format!("line {line}, token {token}: expected {expected}{margin}, got {got}"));
+        Ruling { message, mismatch: Some(mismatch), ..Ruling::of(Verdict::WrongAnswer) }
+    }
+}
+
+fn mismatch((line, token): (u64, u64), expected: &[u8], got: &[u8]) -> Mismatch {
+    let [expected, got] = [expected, got].map(|piece| clip(&printable(piece), 64));
+    Mismatch { line, token, expected, got }
+}
+
+/// Most outputs are the answer byte for byte, which is far quicker to see.
+fn identical(mut answer: impl BufRead, mut output: impl BufRead) -> io::Result<bool> {
+    loop {
+        let (expected, got) = (answer.fill_buf()?, output.fill_buf()?);
+        let count = expected.len().min(got.len());
+        if count == 0 || expected[..count] != got[..count] {
+            return Ok(expected.is_empty() && got.is_empty());
+        }
+        answer.consume(count);
+        output.consume(count);
+    }
+}
+
+impl Checker for TokenChecker {
+    fn check(&self, case: &Case, answer: &Data, output: &Data) -> Result<Ruling, Fault> {
+        let rule = self.rules.get(&case.id).unwrap_or(&self.usual);
+        let compare = || {
+            if identical(data::open(answer)?, data::open(output)?)? {
+                return Ok(Ruling::of(Verdict::Accepted));
+            }
+            let newline_optional = match answer {
+                Data::Saved(path) if rule.space_sensitive => text::lacks_final_newline(path)?,
+                _ => false,
+            };
+            rule.compare(data::open(answer)?, data::open(output)?, newline_optional)
+        };
+        compare().step("compare the output with the answer")
+    }
+}

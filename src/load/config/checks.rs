@@ -1,0 +1,107 @@
+//! The rules of `judge.toml` that concern more than one key.
+
+use std::collections::HashMap;
+
+use super::{Config, ProblemSettings, Protocol};
+use crate::builtin;
+use crate::model::Refusal;
+
+pub const NAME_RULE: &str =
+    "use up to 64 letters, digits, `-`, `_`, `+` and `.`, starting with a letter or a digit";
+
+/// Names become folders, files and columns.
+pub fn is_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric)
+        && name.chars().count() <= 64
+        && name.chars().all(|letter| letter.is_alphanumeric() || "-_+.".contains(letter))
+}
+
+impl Config {
+    pub(super) fn check(&self) -> Result<(), Refusal> {
+        if self.settings.problems.is_empty() {
+            return Ok(());
+        }
+        let built_in = builtin::problems();
+        // Letter case does not tell names apart.
+        let mut owners: HashMap<String, &str> = HashMap::new();
+        for problem in &built_in {
+            let names = std::iter::once(&problem.name).chain(&problem.aliases);
+            owners.extend(names.map(|name| (name.to_lowercase(), problem.name.as_str())));
+        }
+        for (problem, settings) in self.problems() {
+            for name in std::iter::once(problem).chain(&settings.aliases) {
+                if !is_name(name.get_ref()) {
+                    return Err(self.refuse(
+                        name,
+                        format!("`{name}` cannot be a problem's name"),
+                        NAME_RULE,
+                    ));
+                }
+                let owner =
+                    *owners.entry(name.get_ref().to_lowercase()).or_insert(problem.get_ref());
+                if owner != problem.get_ref() {
+                    let what = format!("`{name}` already names the problem `{owner}`");
+                    let help =
+                        format!("choose another name, or put settings under [problems.{owner}]");
+                    return Err(self.refuse(name, what, help));
+                }
+            }
+            if built_in.iter().any(|known| known.name == *problem.get_ref()) {
+                self.check_keeps_its_programs(settings, "a built-in problem")?;
+                if let Some(path) = &settings.path {
+                    let what = format!("`{problem}` is built in, and has no `path`");
+                    return Err(self.refuse(path, what, "give your own problem another name"));
+                }
+            }
+            self.check_roles(settings)?;
+        }
+        Ok(())
+    }
+
+    /// For a problem that comes with its own statement, cases and programs.
+    pub(in crate::load) fn check_keeps_its_programs(
+        &self,
+        settings: &ProblemSettings,
+        kind: &str,
+    ) -> Result<(), Refusal> {
+        let help = "remove this line, or start a problem of your own with `judge new`";
+        let what = format!("the programs, tolerance and statement of {kind} cannot be replaced");
+        match (settings.programs().chain(&settings.statement).next(), &settings.tolerance) {
+            (Some(program), _) => Err(self.refuse(program, what, help)),
+            (_, Some(tolerance)) => Err(self.refuse(tolerance, what, help)),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn check_roles(&self, settings: &ProblemSettings) -> Result<(), Refusal> {
+        let judge = settings.checker.as_ref().or(settings.interactor.as_ref());
+        if let (Some(tolerance), Some(_)) = (&settings.tolerance, judge) {
+            let what = "`tolerance` has no effect beside a checker or an interactor";
+            return Err(self.refuse(tolerance, what, "keep one of the two"));
+        }
+        if let (Protocol::Icpc, Some(checker), Some(_)) =
+            (settings.protocol, &settings.checker, &settings.interactor)
+        {
+            let what = "in the ICPC protocol the interactor is the checker";
+            return Err(self.refuse(checker, what, "remove `checker`"));
+        }
+        for (name, group) in settings.groups_in_order() {
+            let Some(batch) = group.generate.first() else { continue };
+            if settings.generator.is_none() {
+                return Err(self.refuse(
+                    batch,
+                    "nothing can generate these cases",
+                    "name a `generator` for the problem",
+                ));
+            }
+            if !is_name(name.get_ref()) {
+                return Err(self.refuse(
+                    name,
+                    format!("`{name}` cannot be a group's name"),
+                    NAME_RULE,
+                ));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! A folder of input and answer files, as online-judge-tools, Luogu and Hydro lay them out.
+
+mod hydro;
+mod luogu;
+mod scan;
+
+use std::path::{Path, PathBuf};
+
+pub(super) use self::scan::{MAIN_GROUP, Names, is_sample, take, unanswered};
+use super::document::Document;
+use super::listing::Folder;
+use super::yaml::Map;
+use crate::model::{EXTRA_GROUP, Problem, Refusal};
+use crate::sandbox::Sandbox;
+
+/// The testlib programs that came with the cases.
+#[derive(Default)]
+pub struct Programs {
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+}
+
+/// Adds the cases in `root`, some perhaps without an answer, and what the files beside them say.
+/// Where `unwrap` is set, a folder such as `test/` that holds all the cases is no group.
+pub fn read(
+    root: &Path,
+    unwrap: bool,
+    sandbox: &Sandbox,
+    problem: &mut Problem,
+) -> Result<Programs, Refusal> {
+    let mut folders = vec![(root.to_owned(), Folder::read(root)?)];
+    let mut pairs = scan::pairs(&folders[0].1, &["submissions", EXTRA_GROUP], sandbox)?;
+    while let Some((top, _)) = pairs.first().and_then(|pair| pair.id.split_once('/')) {
+        let prefix = format!("{top}/");
+        if !unwrap || scan::is_sample(top) || !pairs.iter().all(|pair| pair.id.starts_with(&prefix))
+        {
+            break;
+        }
+        let Some(inner) = folders[0].1.folder(top).map(Path::to_owned) else { break };
+        let listing = Folder::read(&inner)?;
+        folders.insert(0, (inner, listing));
+        pairs.iter_mut().for_each(|pair| drop(pair.id.drain(..prefix.len())));
+    }
+    problem.cases.extend(pairs.into_iter().map(scan::Pair::into_case));
+    let find = |names: &[&str]| folders.iter().find_map(|(_, folder)| folder.file(names));
+    if let Some(path) =
+        find(&["statement.md", "statement.txt", "problem.md", "problem_en.md", "problem_zh.md"])
+    {
+        problem.statement = Document::read(path)?.text;
+    }
+    let program = |stem: &str| {
+        let names = ["cpp", "cc", "cxx", "c", "py"].map(|ending| format!("{stem}.{ending}"));
+        find(&names.each_ref().map(String::as_str)).map(Path::to_owned)
+    };
+    let checker = program("checker").or_else(|| program("chk"));
+    let found = Programs { checker, interactor: program("interactor") };
+    if let Some(path) = find(&["interactive_lib.cpp", "problem.conf"]) {
+        return Err(Refusal::new(
+            format!("{} is not supported, and can change verdicts", super::document::shown(path)),
+            "remove it to judge the cases as they are, or describe the problem in judge.toml",
+        ));
+    }
+    let config = Map::read(find(&["config.yml", "config.yaml", "config.yml.txt"]))?;
+    if hydro::is_hydro(&config) {
+        let named = hydro::apply(&config, &folders[0].0, problem)?;
+        let says = |key| config.get(key).is_some();
+        return Ok(Programs {
+            checker: if says("checker_type") { named.checker } else { found.checker },
+            interactor: if says("type") { named.interactor } else { found.interactor },
+        });
+    }
+    if !config.entries.is_empty() {
+        luogu::apply(&config, problem)?;
+    }
+    Ok(found)
+}

@@ -1,0 +1,151 @@
+//! Pairs the input files in a folder with their answers.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::load::document::{shown, unreadable};
+use crate::load::listing::{Entry, Folder, natural_order};
+use crate::model::{Case, Data, Refusal, SAMPLE_GROUP};
+use crate::sandbox::Sandbox;
+
+/// The group of the cases that lie in no folder of their own.
+pub const MAIN_GROUP: &str = "secret";
+
+pub struct Pair {
+    /// The path below the root, without the extension.
+    pub id: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+impl Pair {
+    pub fn into_case(self) -> Case {
+        let first = self.id.split('/').next().unwrap_or_default();
+        let group = match first {
+            _ if is_sample(first) => SAMPLE_GROUP,
+            _ if first == self.id => MAIN_GROUP,
+            folder => folder,
+        };
+        let mut case = Case::new(self.id.clone(), group, Data::Saved(self.input.clone()));
+        case.answer = self.answer.map(Data::Saved).map_or_else(Default::default, Into::into);
+        case.origin = Some(self.input);
+        case
+    }
+}
+
+/// `sample`, `samples`, `sample-1` and `Sample2`, but not `sampler`.
+pub fn is_sample(name: &str) -> bool {
+    let letters = name.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+    letters.eq_ignore_ascii_case("sample") || letters.eq_ignore_ascii_case("samples")
+}
+
+/// Every pair at or below `root`, in natural order, but for the top folders in `skipped`.
+pub fn pairs(root: &Folder, skipped: &[&str], sandbox: &Sandbox) -> Result<Vec<Pair>, Refusal> {
+    let mut pairs = Vec::new();
+    walk(root, "", 0, skipped, sandbox, &mut pairs)?;
+    pairs.sort_by(|a, b| natural_order(&a.id, &b.id));
+    match pairs.windows(2).find(|two| two[0].id == two[1].id) {
+        Some(two) => Err(Refusal::new(
+            format!("{} and {} are the same case", shown(&two[0].input), shown(&two[1].input)),
+            "rename or remove one of them",
+        )),
+        None => Ok(pairs),
+    }
+}
+
+fn walk(
+    folder: &Folder,
+    prefix: &str,
+    depth: usize,
+    skipped: &[&str],
+    sandbox: &Sandbox,
+    pairs: &mut Vec<Pair>,
+) -> Result<(), Refusal> {
+    let names = Names::of(folder);
+    for file in folder.files() {
+        let (stem, extension) = file.split();
+        let (stem, answer) = match extension.as_str() {
+            "in" => (stem, names.find(stem, "ans").or_else(|| names.find(stem, "out"))),
+            "txt" => match stem.split_at_checked("input".len()) {
+                Some((input, number))
+                    if input.eq_ignore_ascii_case("input") && is_number(number) =>
+                {
+                    (stem, names.find(&format!("output{number}"), "txt"))
+                }
+                // Notepad adds this to a name that it is asked to save.
+                _ => match stem.rsplit_once('.') {
+                    Some((stem, inner)) if inner.eq_ignore_ascii_case("in") => {
+                        let endings = ["ans.txt", "out.txt", "ans", "out"];
+                        (stem, endings.iter().find_map(|ending| names.find(stem, ending)))
+                    }
+                    _ => continue,
+                },
+            },
+            _ => continue,
+        };
+        let input = take(file, sandbox)?;
+        let answer = answer.map(|answer| take(answer, sandbox)).transpose()?;
+        pairs.push(Pair { id: format!("{prefix}{stem}"), input, answer });
+    }
+    for inner in folder.folders() {
+        if !skipped.iter().any(|name| inner.name.eq_ignore_ascii_case(name)) {
+            let (prefix, before) = (format!("{prefix}{}/", inner.name), pairs.len());
+            walk(&Folder::read_at(&inner.path, depth)?, &prefix, depth + 1, &[], sandbox, pairs)?;
+            if pairs.len() > before {
+                take(inner, sandbox)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_number(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_digit() || b"_-".contains(&byte))
+}
+
+/// The path of a case's file. A link may lead out of the hidden folder, so its target is hidden too.
+pub fn take(entry: &Entry, sandbox: &Sandbox) -> Result<PathBuf, Refusal> {
+    if entry.is_link {
+        let target = entry.path.canonicalize().map_err(|error| broken(&entry.path, &error))?;
+        if target.is_file() || target.is_dir() {
+            sandbox.hide(&target);
+        }
+    }
+    Ok(entry.path.clone())
+}
+
+fn broken(link: &Path, error: &std::io::Error) -> Refusal {
+    Refusal {
+        help: "it is a link; restore the file that it leads to".into(),
+        ..unreadable(link, error)
+    }
+}
+
+/// A folder's entries by their names in lower case.
+pub struct Names<'a>(HashMap<String, Vec<&'a Entry>>);
+
+impl<'a> Names<'a> {
+    pub fn of(folder: &'a Folder) -> Self {
+        let mut names: HashMap<_, Vec<_>> = HashMap::with_capacity(folder.entries.len());
+        for entry in &folder.entries {
+            names.entry(entry.name.to_lowercase()).or_default().push(entry);
+        }
+        Self(names)
+    }
+
+    /// In any letter case, unless `a.in` and `A.in` are two cases.
+    pub fn find(&self, stem: &str, extension: &str) -> Option<&'a Entry> {
+        let alike = self.0.get(&format!("{stem}.{extension}").to_lowercase())?;
+        let inputs = || self.0.get(&format!("{stem}.in").to_lowercase()).map_or(0, Vec::len);
+        let exact = alike.iter().find(|entry| entry.name.starts_with(stem));
+        exact.or_else(|| alike.first().filter(|_| inputs() < 2)).copied()
+    }
+}
+
+pub fn unanswered(input: &Path, more: usize) -> Refusal {
+    let rest = if more == 0 { String::new() } else { format!(", nor have {more} more inputs") };
+    Refusal::new(
+        format!("{} has no answer{rest}", shown(input)),
+        "save it beside the input: NAME.ans or NAME.out for NAME.in, outputN.txt for inputN.txt",
+    )
+}

@@ -1,0 +1,150 @@
+//! Some of a package's programs cannot be built as they stand. These get an amended copy.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::files::workspace;
+use crate::load::document::{MAX_SIZE, shown};
+use crate::model::{Error, Refusal, Step};
+
+const LONGEST_NAME: usize = 256;
+
+/// By `name` or `name.variant`.
+#[derive(Default)]
+pub struct Constants(pub HashMap<String, String>);
+
+impl Constants {
+    /// Replaces each `{{name}}` that is defined. `None` if the text grows past the size limit.
+    pub fn fill(&self, text: &[u8]) -> Option<Vec<u8>> {
+        let mut filled = Vec::with_capacity(text.len());
+        let mut rest = text;
+        while let Some((&first, after)) = rest.split_first() {
+            let constant = rest.strip_prefix(b"{{").and_then(|inner| {
+                let end = memchr::memmem::find(&inner[..inner.len().min(LONGEST_NAME)], b"}}")?;
+                Some((self.0.get(str::from_utf8(&inner[..end]).ok()?)?, &inner[end + 2..]))
+            });
+            match constant {
+                Some((value, after)) => {
+                    filled.extend_from_slice(value.as_bytes());
+                    rest = after;
+                }
+                None => {
+                    filled.push(first);
+                    rest = after;
+                }
+            }
+            if filled.len() as u64 > MAX_SIZE.bytes() {
+                return None;
+            }
+        }
+        Some(filled)
+    }
+}
+
+pub fn overgrown(path: &Path) -> Refusal {
+    let what =
+        format!("{} passes the limit of {MAX_SIZE} once its constants are filled in", shown(path));
+    Refusal::new(what, "keep constants short")
+}
+
+/// The files of a program, each with its path below the program's parent folder.
+pub fn files(program: &Path) -> Result<Vec<(PathBuf, PathBuf)>, Error> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(program).follow_links(true).sort_by_file_name() {
+        let entry = entry.map_err(|error| {
+            Refusal::new(
+                format!("cannot read {}: {error}", shown(program)),
+                "check its links and permissions",
+            )
+        })?;
+        if let (true, Some(Ok(name))) = (
+            entry.file_type().is_file(),
+            program.parent().map(|parent| entry.path().strip_prefix(parent)),
+        ) {
+            files.push((name.to_owned(), entry.path().to_owned()));
+        }
+    }
+    Ok(files)
+}
+
+/// `None` for a file too large to be source code.
+pub fn source(path: &Path) -> Option<Vec<u8>> {
+    (path.metadata().ok()?.len() <= MAX_SIZE.bytes()).then(|| fs::read(path).ok())?
+}
+
+/// `program` itself, or a copy with its constants filled in, with Python 2 marked as such, and
+/// with a Python `entry_point` as `__main__.py`.
+pub fn stage(
+    program: &Path,
+    constants: &Constants,
+    entry_point: Option<&str>,
+) -> Result<PathBuf, Error> {
+    let files = files(program)?;
+    let mut amended: HashMap<PathBuf, Vec<u8>> = HashMap::new();
+    for (name, path) in &files {
+        let Some(original) = source(path) else { continue };
+        let mut text = constants.fill(&original).ok_or_else(|| overgrown(path))?;
+        let is_python = path.extension().is_some_and(|extension| extension == "py");
+        if is_python && is_unmarked_python_2(&text) {
+            // In place of any other `#!` line, so that a `coding` line stays within the first two.
+            let start = if text.starts_with(b"#!") {
+                memchr::memchr(b'\n', &text).map_or(0, |end| end + 1)
+            } else {
+                0
+            };
+            text.splice(..start, *b"#!/usr/bin/env python2\n");
+        }
+        if is_python
+            && program.is_dir()
+            && entry_point.is_some_and(|entry| *path == program.join(entry))
+        {
+            amended.insert(name.with_file_name("__main__.py"), text.clone());
+        }
+        if text != original {
+            amended.entry(name.clone()).or_insert(text);
+        }
+    }
+    let (false, Some(name)) = (amended.is_empty(), program.file_name()) else {
+        return Ok(program.to_owned());
+    };
+    let folder = workspace::folder("program")?.keep();
+    let copy = || {
+        for (name, path) in &files {
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(&folder))?;
+            if !amended.contains_key(name) {
+                fs::copy(path, copy)?;
+            }
+        }
+        amended.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))
+    };
+    copy().step(format_args!("copy {}", shown(program)))?;
+    Ok(folder.join(name))
+}
+
+/// When Python 2 was the default, a package had no need to say so.
+fn is_unmarked_python_2(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let first = text.lines().next().unwrap_or_default();
+    if first.starts_with("#!") && first.contains(['2', '3']) {
+        return false;
+    }
+    let outside_long_strings =
+        text.split("\"\"\"").step_by(2).flat_map(|part| part.split("'''").step_by(2));
+    outside_long_strings.flat_map(str::lines).any(|line| {
+        let code = line.split('#').next().unwrap_or_default().trim_start();
+        let prints = code.strip_prefix("print ").map(str::trim_start).is_some_and(|rest| {
+            rest.starts_with(|next: char| next.is_alphanumeric() || "\"'>-".contains(next))
+        });
+        let calls = |name: &str| {
+            code.contains(&format!("{name}("))
+                && ![format!("{name} ="), format!("{name}="), format!("def {name}")]
+                    .iter()
+                    .any(|own| text.contains(own))
+        };
+        prints || calls("raw_input") || calls("xrange")
+    })
+}

@@ -1,0 +1,138 @@
+//! Writes a small working problem for a user to make their own.
+
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::config::{Config, FILE_NAME, NAME_RULE, is_name};
+use super::document::{Document, shown, unreadable};
+use crate::builtin;
+use crate::files::text;
+use crate::model::{Error, Refusal, Step, printable};
+
+const TABLE: &str = include_str!("template/table.toml");
+const FILES: [(&str, &str); 9] = [
+    ("statement.md", include_str!("template/statement.md")),
+    ("generator.c", include_str!("template/generator.c")),
+    ("validator.c", include_str!("template/validator.c")),
+    ("reference.c", include_str!("template/reference.c")),
+    ("sample/1.in", "3\n4 -1 2\n"),
+    ("sample/1.ans", "5\n"),
+    ("submissions/accepted/array.c", include_str!("template/array.c")),
+    ("submissions/wrong_answer/narrow_sum.c", include_str!("template/narrow_sum.c")),
+    ("submissions/wrong_answer/skips_last.c", include_str!("template/skips_last.c")),
+];
+
+/// What was written. Paths are printable, and relative where they can be.
+pub struct Scaffold {
+    pub config: String,
+    pub files: Vec<String>,
+}
+
+/// Adds the problem `name` to the project, or on any failure changes nothing.
+pub fn scaffold(config: &Config, name: &str) -> Result<Scaffold, Error> {
+    let project = config.project_folder();
+    let file = config.file().map_or_else(|| project.join(FILE_NAME), Path::to_owned);
+    let home = project.join("cases").join(name);
+    check_name(config, name, &home)?;
+    let addition = addition(config, &file, name)?;
+
+    let cases = project.join("cases");
+    fs::create_dir_all(&cases).map_err(|error| unwritable(&cases, &error))?;
+    fs::create_dir(&home).map_err(|error| unwritable(&home, &error))?;
+    let files = FILES.map(|(path, contents)| (home.join(path), contents));
+    let write = |(path, contents): &(PathBuf, &str)| {
+        (fs::create_dir_all(path.parent().unwrap_or(&home)))
+            .and_then(|()| fs::write(path, contents))
+            .step(format_args!("write {}", shown(path)))
+    };
+    let written = files.iter().try_for_each(write).map_err(Error::from);
+    if let Err(error) = written.and_then(|()| append(&file, &addition)) {
+        fs::remove_dir_all(&home).ok();
+        return Err(error);
+    }
+    Ok(Scaffold {
+        config: shown(&file),
+        files: files.iter().map(|(path, _)| shown(path)).collect(),
+    })
+}
+
+fn check_name(config: &Config, name: &str, home: &Path) -> Result<(), Refusal> {
+    if !is_name(name) {
+        let what = format!("`{}` cannot be a problem's name", printable(name.as_bytes()));
+        return Err(Refusal::new(what, NAME_RULE));
+    }
+    let built_in = builtin::problems()
+        .into_iter()
+        .flat_map(|known| [vec![known.name], known.aliases].concat());
+    let listed =
+        config.problems().into_iter().flat_map(|(key, table)| table.aliases.iter().chain([key]));
+    let mut taken = built_in.chain(listed.map(|name| name.get_ref().clone()));
+    if taken.any(|taken| taken.to_lowercase() == name.to_lowercase()) {
+        return Err(Refusal::new(
+            format!("a problem named `{name}` already exists"),
+            "choose another name",
+        ));
+    }
+    if home.symlink_metadata().is_ok() {
+        let help = "choose another name, or move it away; nothing is overwritten";
+        return Err(Refusal::new(format!("{} already exists", shown(home)), help));
+    }
+    Ok(())
+}
+
+/// The bytes to add to `file`, in its own encoding and line ends.
+fn addition(config: &Config, file: &Path, name: &str) -> Result<Vec<u8>, Refusal> {
+    let saved = match config.file() {
+        Some(file) => fs::read(file).map_err(|error| unreadable(file, &error))?,
+        None => Vec::new(),
+    };
+    let before = text::decode(&saved);
+    let opening = match before.as_str() {
+        "" => "version = 1\n\n",
+        text if text.ends_with('\n') => "\n",
+        _ => "\n\n",
+    };
+    let is_bare = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+    let key = if is_bare { name.to_owned() } else { format!("\"{name}\"") };
+    let lines = TABLE.lines().map(|line| match line.contains("KEY") {
+        true => line.replace("KEY", &key) + "\n",
+        false => line.replace("NAME", name) + "\n",
+    });
+    let added = opening.to_owned() + &lines.collect::<String>();
+    let typed = if saved.contains(&b'\r') { added.replace('\n', "\r\n") } else { added.clone() };
+    let wide = |unit: fn(u16) -> [u8; 2]| typed.encode_utf16().flat_map(unit).collect();
+    let bytes: Vec<u8> = match saved.as_slice() {
+        [0xff, 0xfe, ..] => wide(u16::to_le_bytes),
+        [0xfe, 0xff, ..] => wide(u16::to_be_bytes),
+        _ => typed.clone().into_bytes(),
+    };
+    let after = text::decode(&[saved, bytes.clone()].concat());
+    if after != before + &added {
+        let what = format!("cannot add to {} in its present encoding", shown(file));
+        return Err(Refusal::new(what, "save it as UTF-8"));
+    }
+    Config::parse(Document::new(shown(file), after), None, config.project_folder()).map_err(
+        |_| {
+            let what = format!("cannot add a [problems.{key}] table to {}", shown(file));
+            Refusal::new(what, "write its problems as [problems.NAME] tables, not inline")
+        },
+    )?;
+    Ok(bytes)
+}
+
+/// Appending keeps the file's owner, mode and links.
+fn append(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let file = OpenOptions::new().append(true).create(true).open(path);
+    let mut file = file.map_err(|error| unwritable(path, &error))?;
+    let step = format!("add to {}", shown(path));
+    let length = file.metadata().step(&step)?.len();
+    Ok(file.write_all(bytes).inspect_err(|_| drop(file.set_len(length))).step(&step)?)
+}
+
+fn unwritable(path: &Path, error: &std::io::Error) -> Refusal {
+    Refusal::new(
+        format!("cannot write {}: {error}", shown(path)),
+        "work in a folder that you can write to",
+    )
+}
