@@ -85,6 +85,8 @@ fn judge(args: &Args, shared: &Shared) -> Result<RunReport, Error> {
     };
     let attempt = Attempt { sandbox: &session.sandbox, problem: &problem, runnable: &runnable };
     let results = judge_cases(attempt, &cases, stop, args.running.jobs(), &bar);
+    // Where no tier could be set up, the cases already say why.
+    let _ = session.warn_if_unconfined(&args.running);
     let mut report = RunReport { chosen_because, ..conclude(attempt, &program, results) };
     confirm_slip(attempt, &mut report);
     if let Some(budget) = args.shrinking.budget() {

@@ -76,7 +76,10 @@ impl Session {
         let named = || named_in_any(&candidates, &subject.paths()).map(|named| named.problem);
         *known = given.as_ref().or_else(named).map(|problem| problem.name.clone());
 
-        self.warn_if_unconfined(running)?;
+        if running.isolation().is_some() {
+            // A tier that this machine lacks is refused before any work is done.
+            self.sandbox.isolation()?;
+        }
         progress.begin(&format!("Preparing {program}"), None);
         let runnable = match self.toolchain.prepare(&target, &options)? {
             Prepared::Ready(runnable) => runnable,
@@ -100,7 +103,7 @@ impl Session {
         Ok(Ok(Entry { problem, chosen_because, runnable, program }))
     }
 
-    /// Warns when `--isolation auto` found nothing stronger than `none`.
+    /// Warns when `--isolation auto` found nothing stronger than `none`. Free once a program has run.
     pub fn warn_if_unconfined(&self, running: &Running) -> Result<(), Error> {
         if self.sandbox.isolation()? == Isolation::None && running.isolation().is_none() {
             output::warn(
