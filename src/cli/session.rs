@@ -88,7 +88,7 @@ impl Session {
                 return Ok(Err(Box::new(RunReport::compile_error(&program, language, output))));
             }
         };
-        if options.sanitize && runnable.language().is_none() {
+        if options.sanitize && !runnable.is_sanitized() {
             output::warn("--sanitize has no effect here: it applies to C and C++ source files");
         }
         let (problem, chosen_because) = match given {

@@ -82,7 +82,7 @@ impl Attempt<'_> {
 
         let evidence = ruling.verdict.is_rejection().then(|| {
             let mut evidence = evidence::brief(case, ruling.verdict, output);
-            evidence.stderr = evidence::stderr(&execution.stderr);
+            evidence.stderr = evidence::stderr(&self.runnable.own_names(&execution.stderr));
             if detail() == Detail::Full {
                 evidence.hints.extend(hint);
                 evidence

@@ -1,7 +1,7 @@
 //! One failing case: the input, the place, the diff, the explanation and stderr.
 
 use super::diff;
-use crate::model::{CaseResult, Evidence, Side, Verdict, clip};
+use crate::model::{CaseResult, Evidence, Side, Slip, Verdict, clip};
 use crate::report::layout::{Page, WIDTH, width_of};
 use crate::report::style::{FAINT, PLAIN, STRONG, of_verdict, paint};
 
@@ -49,8 +49,15 @@ fn show_evidence(page: &mut Page, verdict: Verdict, evidence: &Evidence, depth: 
         let speaker = if *side == Side::Submission { "program" } else { "judge" };
         page.verbatim(&label(speaker), if line.is_empty() { " " } else { line });
     }
-    if let Some(explanation) = evidence.explanation.as_ref().filter(|_| depth > Depth::Diff) {
-        explanation.sentences.iter().for_each(|sentence| page.prose("  ", PLAIN, sentence));
+    if let Some(explanation) = &evidence.explanation {
+        // A smaller input is often too small to name the slip.
+        let kept =
+            if depth > Depth::Diff { usize::MAX } else { (explanation.slip == Slip::Named).into() };
+        explanation
+            .sentences
+            .iter()
+            .take(kept)
+            .for_each(|sentence| page.prose("  ", PLAIN, sentence));
         if depth == Depth::Everything {
             page.verbatim("    ", &explanation.drawing.join("\n"));
         }

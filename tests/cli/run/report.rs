@@ -132,3 +132,15 @@ fn report_that_cannot_be_written_is_an_error() {
     assert_eq!(output.status.code(), Some(3));
     assert!(String::from_utf8_lossy(&output.stderr).contains("No space left"));
 }
+
+#[test]
+fn only_falling_back_to_no_confinement_gets_a_warning() {
+    let desk = desk_with("read_n(); queens()");
+    let warns = |flags: &[&str]| {
+        let mut command = desk.judge(&arguments(&[QUEENS_SAMPLE, flags]));
+        let outcome = command.env("JUDGE_WITHOUT", "namespaces,landlock").assert().success();
+        String::from_utf8_lossy(&outcome.get_output().stderr).contains("cannot confine")
+    };
+    assert!(warns(&[]));
+    assert!(!warns(&["--isolation", "none"]));
+}
