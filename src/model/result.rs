@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ByteSize, Case, Diff, Explanation, Fault, Isolation, Mismatch, RunLimits, Side, Verdict,
-    printable_lines,
+    ByteSize, Case, Diff, Explanation, Fault, Isolation, Mismatch, RunLimits, Side, Verdict, clip,
+    printable, printable_lines,
 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -115,6 +115,20 @@ impl CaseResult {
     }
 }
 
+impl SmallestFailure {
+    pub fn title(&self) -> &'static str {
+        if self.cut_short { "a smaller input" } else { "the smallest failing input" }
+    }
+
+    /// Which input it is and what is wrong, and then the explanation.
+    pub fn notes(&self) -> Vec<String> {
+        let input = clip(&printable(self.input.trim_end().as_bytes()), 60);
+        let what = self.result.message.as_deref().unwrap_or(self.result.verdict.words());
+        let heading = format!("On {}, `{input}`: {what}", self.title());
+        [heading].into_iter().chain(self.result.explanation_notes()).collect()
+    }
+}
+
 /// The case that gives a program its verdict: the first JE, or else the first rejection.
 pub fn deciding_case(cases: &[CaseResult]) -> Option<&CaseResult> {
     let fault = cases.iter().find(|case| case.verdict == Verdict::JudgeError);
@@ -140,13 +154,18 @@ impl RunReport {
         }
     }
 
+    /// The smallest failure, unless it is the first failure over again.
+    pub fn smaller_failure(&self) -> Option<&SmallestFailure> {
+        let first = deciding_case(&self.cases).and_then(|case| case.evidence.as_ref());
+        self.smallest_failure.as_ref().filter(|smallest| {
+            first.is_none_or(|first| first.input.trim_end() != smallest.input.trim_end())
+        })
+    }
+
     /// Adds what the terminal says of the smallest failure to the notes.
     pub fn note_smallest_failure(&mut self) {
-        for note in self.smallest_failure.iter().flat_map(|smallest| smallest.result.notes()) {
-            if !self.notes.contains(&note) {
-                self.notes.push(note);
-            }
-        }
+        let notes = self.smaller_failure().map(SmallestFailure::notes);
+        self.notes.extend(notes.unwrap_or_default());
     }
 
     pub fn compile_error(program: &str, language: String, output: String) -> Self {

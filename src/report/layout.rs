@@ -13,8 +13,8 @@ pub fn width_of(text: &str) -> usize {
     strip_str(text).map(text_width).sum()
 }
 
-/// Breaks each line of `text` at spaces, but not within backquotes or after a `--flag`, so that
-/// what is to be typed stays in one piece.
+/// Breaks each line of `text` at spaces, but not within backquotes, around `=` or after a `--flag`,
+/// so that what is to be typed stays in one piece.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for paragraph in text.lines() {
@@ -38,7 +38,8 @@ fn unbroken_pieces(line: &str) -> Vec<&str> {
     let (mut start, mut word_start) = (0, 0);
     for (space, _) in line.match_indices(' ') {
         let quoted = line[start..space].matches('`').count() % 2 == 1;
-        let held = quoted || line[word_start..].starts_with("--");
+        let equation = line[space..].starts_with(" = ") || line[word_start..].starts_with("= ");
+        let held = quoted || equation || line[word_start..].starts_with("--");
         if !held || space - start > LONGEST_PIECE {
             pieces.push(&line[start..space]);
             start = space + 1;

@@ -53,12 +53,12 @@ fn page(
         compiler_output(&mut page, output);
     }
     let first = deciding_case(&report.cases);
-    let smallest = report.smallest_failure.as_ref();
+    let mut explained = Vec::new();
     if let Some(first) = first {
-        failures(&mut page, first, smallest, depth);
+        failures(&mut page, report, first, depth);
+        explained.extend(first.explanation_notes());
+        explained.extend(report.smaller_failure().into_iter().flat_map(SmallestFailure::notes));
     }
-    let explained = first.into_iter().chain(smallest.map(|smallest| &smallest.result));
-    let explained: Vec<String> = explained.flat_map(CaseResult::explanation_notes).collect();
     let label =
         if report.verdict == Verdict::JudgeError && first.is_none() { "error:" } else { "note:" };
     for note in report.notes.iter().filter(|note| !explained.contains(note)) {
@@ -110,28 +110,18 @@ fn compiler_output(page: &mut Page, output: &str) {
     page.gap();
 }
 
-fn failures(page: &mut Page, first: &CaseResult, smallest: Option<&SmallestFailure>, depth: Depth) {
-    let input = |case: &CaseResult| case.evidence.as_ref().map(|evidence| evidence.input.clone());
-    let smaller = smallest.filter(|smallest| {
-        input(first).is_none_or(|input| input.trim_end() != smallest.input.trim_end())
-    });
+fn failures(page: &mut Page, report: &RunReport, first: &CaseResult, depth: Depth) {
     let title = format!("{} on {}", first.verdict, printable(first.id.as_bytes()));
-    failure::show(page, &title, first, if smaller.is_some() { depth } else { Depth::Everything });
-    match (smaller, smallest) {
-        (Some(SmallestFailure { result, cut_short, .. }), _) => {
-            page.gap();
-            let which = if *cut_short { "a smaller" } else { "the smallest failing" };
-            failure::show(
-                page,
-                &format!("{} on {which} input", result.verdict),
-                result,
-                Depth::Everything,
-            );
-        }
-        (None, Some(SmallestFailure { cut_short: false, .. })) => {
+    if let Some(smaller) = report.smaller_failure() {
+        failure::show(page, &title, first, depth);
+        page.gap();
+        let title = format!("{} on {}", smaller.result.verdict, smaller.title());
+        failure::show(page, &title, &smaller.result, Depth::Everything);
+    } else {
+        failure::show(page, &title, first, Depth::Everything);
+        if report.smallest_failure.as_ref().is_some_and(|smallest| !smallest.cut_short) {
             page.line("  This is the smallest failing input.");
         }
-        _ => {}
     }
     page.gap();
 }

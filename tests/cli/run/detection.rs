@@ -43,6 +43,7 @@ fn wrong_programs_are_recognised_by_their_shape() {
     for (body, problem) in [
         ("read_n(); place(0, 0, 0, 0); puts(\"5\")", "queens"),
         ("puts(\"N?\"); read_n(); queens()", "queens"),
+        ("if (read_n() == 6) abort(); queens()", "queens"),
         ("search(); board[1][1] = 0; print(\"%d \", \"\\n\")", "knight"),
         ("search(); print(\"%d \", \"\")", "knight"),
     ] {
@@ -65,7 +66,7 @@ fn silent_program_is_recognised_by_an_alias_in_its_path() {
 #[test]
 fn unclear_program_is_refused_and_never_guessed() {
     let both = "search(); if (m) print(\"%d \", \"\\n\"); else queens()";
-    for body in ["", "puts(\"hello\")", both] {
+    for body in ["", "puts(\"hello\")", "puts(\"0\")", "printf(\"%d\", read_n())", both] {
         let desk = desk_with(body);
         desk.judge(&["run", "./a.out"]).assert().code(2).stdout("").stderr(contains("-p queens"));
     }
