@@ -1,0 +1,142 @@
+//! `index.html`, the teacher's page.
+//!
+//! Each contestant's details lie in a `<noscript>` element. A browser that runs scripts keeps that
+//! as plain text until the contestant is opened, so a large class loads quickly; any other shows it.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::dossier::{Dossier, Reader, tone};
+use super::overview::{self, FailedCase, Failures, Spread, TwinGroup};
+use super::{Class, FEEDBACK_FOLDER, Points, ignored, is_late, label, ungraded};
+use crate::model::{Column, Gradebook, Ignored, Mark, Row, Share, counted};
+
+const HARDEST_CASES: usize = 6;
+/// Past this many results, each shows fewer failures, so that the page stays small.
+const LARGE_CLASS: usize = 1000;
+
+#[derive(Template)]
+#[template(path = "index.html", config = "src/report/grading/askama.toml", whitespace = "minimize")]
+struct Index<'a> {
+    book: &'a Gradebook,
+    totals: Spread,
+    problems: Vec<ProblemCard<'a>>,
+    /// Each reason, with some of the names that it concerns.
+    ungraded: Vec<(&'a str, String)>,
+    twins: &'a [TwinGroup<'a>],
+    /// The contestants' own files, then all others.
+    ignored: [Vec<&'a Ignored>; 2],
+}
+
+struct ProblemCard<'a> {
+    column: &'a Column,
+    spread: Spread,
+    missing: usize,
+    bars: Vec<Bar>,
+    runs: usize,
+    hardest: Vec<&'a FailedCase>,
+}
+
+struct Bar {
+    from: usize,
+    count: usize,
+    percent: usize,
+}
+
+#[derive(Template)]
+#[template(
+    path = "details.html",
+    config = "src/report/grading/askama.toml",
+    whitespace = "minimize"
+)]
+struct Details<'a> {
+    number: usize,
+    row: &'a Row,
+    page: &'a str,
+    dossiers: Vec<Dossier<'a>>,
+}
+
+pub fn write(class: &Class, failures: &[Failures], mut file: &mut dyn Write) -> io::Result<()> {
+    let book = class.book;
+    let problems = (book.columns.iter().zip(failures).enumerate())
+        .map(|(at, (column, failures))| ProblemCard::new(book, at, column, failures));
+    let ungraded = ungraded(book)
+        .into_iter()
+        .map(|(reason, rows)| (reason, overview::some_names(rows.iter().copied(), rows.len())));
+    let ignored = ignored(book);
+    let owned = |wanted: bool| {
+        let files = ignored.iter().filter(|(_, row)| row.is_some() == wanted);
+        files.map(|&(file, _)| file).collect()
+    };
+    let index = Index {
+        book,
+        totals: Spread::of_totals(book),
+        problems: problems.collect(),
+        ungraded: ungraded.collect(),
+        twins: &class.twins.groups,
+        ignored: [true, false].map(owned),
+    };
+    index.write_into(&mut file)?;
+
+    for (number, (row, page)) in book.rows.iter().zip(&class.pages).enumerate() {
+        let reports = class.reports(row).map_err(io::Error::other)?;
+        let dossiers = reports.into_iter().enumerate().map(|(at, report)| {
+            let mut dossier =
+                Dossier::new(&book.columns[at], &row.marks[at], report, Reader::Teacher);
+            dossier.remarks.extend(class.twins.remark(row, at));
+            if book.rows.len() * book.columns.len() > LARGE_CLASS {
+                dossier.shorten(2, 10);
+            }
+            dossier
+        });
+        Details { number, row, page, dossiers: dossiers.collect() }.write_into(&mut file)?;
+    }
+    writeln!(file, "\n</body>\n</html>")
+}
+
+impl Index<'_> {
+    const LISTED_FILES: usize = 2000;
+}
+
+impl<'a> ProblemCard<'a> {
+    fn new(book: &Gradebook, at: usize, column: &'a Column, failures: &'a Failures) -> Self {
+        let spread = Spread::of_column(book, at);
+        let bins = spread.bins();
+        let tallest = bins.into_iter().max().unwrap_or(0).max(1);
+        let bar = |(bin, count)| Bar { from: bin * 10, count, percent: count * 100 / tallest };
+        Self {
+            column,
+            spread,
+            missing: overview::missing(book, at),
+            bars: bins.into_iter().enumerate().map(bar).collect(),
+            runs: failures.runs,
+            hardest: failures.hardest().into_iter().take(HARDEST_CASES).collect(),
+        }
+    }
+}
+
+/// What the templates ask for.
+mod show {
+    use super::*;
+
+    pub fn score(mark: &Mark) -> String {
+        Points::text(Points::of(mark))
+    }
+
+    pub fn total(row: &Row) -> String {
+        Points::text(Points::total(row))
+    }
+
+    pub fn heading(book: &Gradebook) -> String {
+        if book.share == Share::WHOLE {
+            "Marks".into()
+        } else {
+            format!("Marks: share {}", book.share)
+        }
+    }
+
+    pub fn has_ids(book: &Gradebook) -> bool {
+        book.rows.iter().any(|row| row.contestant.id.is_some())
+    }
+}

@@ -1,0 +1,73 @@
+//! `gradebook.csv`, for Excel and LibreOffice.
+
+use std::io::{self, Write};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Class, FEEDBACK_FOLDER, Points, is_late, label, reason};
+use crate::model::clip;
+
+/// Without it, Excel takes the file for the system's own code page.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+/// A cell holds 32,767 characters at most.
+const MAX_NOTES: usize = 4000;
+
+pub fn write(class: &Class, file: &mut dyn Write) -> io::Result<()> {
+    file.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut sheet = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);
+    let mut write = |cells: Vec<String>| sheet.write_record(cells.iter().map(|cell| inert(cell)));
+    let problems = || class.book.columns.iter().map(|column| column.name.clone());
+
+    let mut header = vec!["contestant".to_owned()];
+    header.extend(problems());
+    header.extend(["total", "id", "late"].map(String::from));
+    header.extend(problems().map(|name| name + " verdict"));
+    header.extend(["notes", "feedback"].map(String::from));
+    write(header)?;
+
+    for (row, page) in class.book.rows.iter().zip(&class.pages) {
+        let notes =
+            row.marks.iter().zip(problems()).enumerate().filter_map(|(at, (mark, name))| {
+                let notes = reason(mark).into_iter().chain(mark.remarks.iter().cloned());
+                let notes: Vec<_> = notes.chain(class.twins.remark(row, at)).collect();
+                (!notes.is_empty())
+                    .then(|| format!("{name}: {}", notes.join(" ").replace('\n', " ")))
+            });
+        let mut cells = vec![row.contestant.name.clone()];
+        cells.extend(row.marks.iter().map(|mark| Points::text(Points::of(mark))));
+        cells.push(Points::text(Points::total(row)));
+        cells.push(row.contestant.id.clone().unwrap_or_default());
+        cells.push(if is_late(row) { "late" } else { "" }.into());
+        cells.extend(row.marks.iter().map(|mark| label(mark).to_owned()));
+        cells.push(clip(&notes.collect::<Vec<_>>().join(" "), MAX_NOTES));
+        cells.push(format!("{FEEDBACK_FOLDER}/{page}"));
+        write(cells)?;
+    }
+    sheet.flush()
+}
+
+/// Puts an apostrophe wherever a formula could start. That includes after a semicolon, where a
+/// spreadsheet in a European locale starts a new cell.
+fn inert(cell: &str) -> String {
+    let piece = |piece: &str| {
+        // Excel in East Asia takes the full-width signs for the plain ones.
+        let first = piece.nfkc().find(|&c| !c.is_whitespace() && c != '"');
+        let guard = if matches!(first, Some('=' | '+' | '-' | '@')) { "'" } else { "" };
+        format!("{guard}{piece}")
+    };
+    cell.split(';').map(piece).collect::<Vec<_>>().join(";")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::inert;
+
+    #[test]
+    fn no_cell_can_start_a_formula() {
+        for formula in ["=1+1", "+1", "-1+1", "@SUM(1)", " =1", "\"=1", "＝1"] {
+            assert_eq!(inert(formula), format!("'{formula}"));
+            assert_eq!(inert(&format!("a;{formula}")), format!("a;'{formula}"));
+        }
+        assert_eq!(inert("Anne-Marie; 92.31"), "Anne-Marie; 92.31");
+    }
+}

@@ -1,0 +1,158 @@
+//! Looks inside a file: what kind it is, and what stands for its bytes.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use super::Rules;
+use crate::files::text;
+use crate::model::{ByteSize, Digest, Digester, Fault, Step};
+
+const MAX_SOURCE: ByteSize = ByteSize::mib(8);
+const MAX_EXECUTABLE: ByteSize = ByteSize::mib(128);
+const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+
+#[derive(Clone, Debug)]
+pub enum Nature {
+    /// In this language.
+    Source(String),
+    Executable,
+    Header,
+    /// A contestant's zip, whose files are listed too.
+    Opened,
+    Unusable(String),
+    /// Left by an operating system or an editor.
+    Clutter,
+    EmptyFolder,
+}
+
+/// A file as it was when the hand-ins were read.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// Printable, and from the top of the hand-ins.
+    pub path: String,
+    /// As the contestant named it.
+    pub name: String,
+    pub digest: Result<Digest, Fault>,
+    location: PathBuf,
+}
+
+impl Snapshot {
+    /// With its text, unless it is an executable.
+    pub(super) fn take(
+        location: &Path,
+        path: String,
+        name: &str,
+        nature: &Nature,
+    ) -> (Self, Option<String>) {
+        let mut text = None;
+        let digest = open(location).and_then(|mut file| {
+            if let Nature::Executable = nature {
+                return digest(file);
+            }
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            text = Some(text::decode(&bytes));
+            Ok(Digest::of_bytes(&bytes))
+        });
+        let digest = digest.step(format_args!("read {path}"));
+        (Self { path, name: without_txt(name).into(), digest, location: location.into() }, text)
+    }
+
+    /// Programs get a copy, so that the hand-ins themselves stay hidden and unchanged.
+    pub fn copy_into(&self, folder: &Path) -> Result<PathBuf, Fault> {
+        let expected = self.digest.clone()?;
+        // Escapes and decoding can make a name too long for a file.
+        let start = self.name.char_indices().find(|(at, _)| self.name.len() - at <= 200);
+        let copy = folder.join(&self.name[start.map_or(0, |(at, _)| at)..]);
+        let attempt = || {
+            io::copy(&mut open(&self.location)?, &mut File::create(&copy)?)?;
+            fs::set_permissions(&copy, Permissions::from_mode(0o755))?;
+            if digest(File::open(&copy)?)? != expected {
+                return Err(io::Error::other("it changed during the run"));
+            }
+            Ok(())
+        };
+        attempt().step(format_args!("copy {}", self.path))?;
+        Ok(copy)
+    }
+}
+
+pub fn nature(location: &Path, name: &str, size: u64, rules: &Rules) -> Nature {
+    // Some languages are told apart by the file's start; that of a `.txt` is not looked at.
+    let named =
+        if without_txt(name) == name { location.into() } else { location.join(without_txt(name)) };
+    let extension = named.extension().unwrap_or_default().to_ascii_lowercase();
+    let (nature, limit) = if let Some(language) = (rules.language_of)(&named) {
+        (Nature::Source(language), MAX_SOURCE)
+    } else if HEADERS.iter().any(|header| extension == *header) {
+        (Nature::Header, MAX_SOURCE)
+    } else if extension == "o" || extension == "so" {
+        return Nature::Unusable("a part of a build, not a whole program".into());
+    } else {
+        // What cannot be read may be a program, and then must not pass for a missing one.
+        match head(location).map(|head| unrunnable(&head)) {
+            Ok(Some(reason)) => return Nature::Unusable(reason.into()),
+            Ok(None) | Err(_) => (Nature::Executable, MAX_EXECUTABLE),
+        }
+    };
+    if size > limit.bytes() {
+        return Nature::Unusable(format!(
+            "it is {}, past the limit of {limit}",
+            ByteSize::new(size)
+        ));
+    }
+    nature
+}
+
+/// Why a file that starts so is no executable.
+fn unrunnable(head: &[u8]) -> Option<&'static str> {
+    match head.strip_prefix(b"\xef\xbb\xbf").unwrap_or(head) {
+        [] => Some("an empty file"),
+        [0x7f, b'E', b'L', b'F', ..] | [b'#', b'!', ..] => None,
+        [b'M', b'Z', ..] => Some("a Windows program, which cannot run here; its source would do"),
+        [0xcf, 0xfa, 0xed, 0xfe, ..] if cfg!(target_os = "macos") => None,
+        [0xcf, 0xfa, 0xed, 0xfe, ..] => {
+            Some("a macOS program, which cannot run here; its source would do")
+        }
+        [b'R', b'a', b'r', b'!', ..] | [b'7', b'z', 0xbc, ..] | [0x1f, 0x8b, ..] => {
+            Some("an archive of a kind that is not opened; a zip would do")
+        }
+        _ => Some("neither a source file in a known language nor an executable"),
+    }
+}
+
+/// Notepad saves `queens.cpp` as `queens.cpp.txt`.
+pub fn without_txt(name: &str) -> &str {
+    match name.rsplit_once('.') {
+        Some((rest, last)) if last.eq_ignore_ascii_case("txt") && rest.contains('.') => rest,
+        _ => name,
+    }
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    path.canonicalize().and_then(|path| head(&path)).is_ok_and(|head| head.starts_with(b"PK"))
+}
+
+/// Equal for texts that are identical but for white space. `None` for a blank one.
+pub fn likeness(text: &str) -> Option<Digest> {
+    let dense: String = text.split_whitespace().collect();
+    (!dense.is_empty()).then(|| Digest::of_bytes(dense.as_bytes()))
+}
+
+fn head(location: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    open(location)?.take(8).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn digest(mut file: File) -> io::Result<Digest> {
+    let mut digester = Digester::default();
+    io::copy(&mut file, &mut digester)?;
+    Ok(digester.finish())
+}
+
+fn open(location: &Path) -> io::Result<File> {
+    File::options().read(true).custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK).open(location)
+}

@@ -1,0 +1,253 @@
+//! Tells from its path whose a file is, and for which problem.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::contents::{self, Nature};
+use super::scan::{Entry, is_zip_name};
+use super::words::Vocabulary;
+use crate::model::Contestant;
+
+/// What teachers and course sites leave among loose hand-ins.
+const PAPERWORK: &[&str] = &[
+    "assign",
+    "assignment",
+    "assignments",
+    "gradebook",
+    "grades",
+    "index",
+    "instructions",
+    "judge",
+    "licence",
+    "license",
+    "makefile",
+    "manifest",
+    "marks",
+    "notes",
+    "readme",
+    "roster",
+    "rubric",
+    "statement",
+    "students",
+];
+
+/// How the names of folders that hold a whole class begin.
+const COLLECTIVE: &[&str] = &["assignment", "class", "hand", "homework", "hw", "submission"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    pub owner: Option<Contestant>,
+    pub problem: Option<String>,
+    /// The teacher chose the problem.
+    pub assigned: bool,
+    /// The path below the folders that wrap the whole class.
+    pub origin: String,
+    /// As the contestant named it.
+    pub file_name: String,
+    pub late: bool,
+    /// Canvas's attachment id, which grows with each upload.
+    pub upload: u64,
+}
+
+/// A name that a course site made.
+#[derive(Default)]
+struct SiteName<'a> {
+    name: &'a str,
+    id: &'a str,
+    late: bool,
+    upload: u64,
+    /// The contestant's own name for the file; empty for a folder.
+    rest: &'a str,
+}
+
+struct Layout<'a> {
+    vocabulary: &'a Vocabulary,
+    /// The folders that wrap the whole class.
+    top: Vec<String>,
+    canvas: bool,
+    /// Programs lie directly in the top folder, so other files there are somebody's too.
+    flat: bool,
+}
+
+/// One place for each entry.
+pub fn places(entries: &[Entry], vocabulary: &Vocabulary) -> Vec<Place> {
+    let real: Vec<&Entry> =
+        entries.iter().filter(|entry| !matches!(entry.nature, Nature::Clutter)).collect();
+    let top = wrapping_folders(&real, vocabulary);
+    let at_top = |entry: &&&Entry| entry.parts.len() == top.len() + 1;
+    let names: BTreeSet<&str> = real
+        .iter()
+        .filter(|entry| entry.is_program())
+        .filter_map(|entry| Some(entry.parts.strip_prefix(top.as_slice())?.first()?.as_str()))
+        .collect();
+    let canvas = names.iter().filter(|name| canvas(name).is_some()).count() * 2 >= names.len();
+    let flat = names.is_empty() || real.iter().filter(at_top).any(|entry| entry.is_program());
+    let layout = Layout { vocabulary, top, canvas, flat };
+    let mut places: Vec<_> = entries.iter().map(|entry| layout.place(entry)).collect();
+    join_spellings(&mut places);
+    places
+}
+
+impl Layout<'_> {
+    fn place(&self, entry: &Entry) -> Place {
+        let file_name = entry.name().to_owned();
+        let parts = match entry.parts.strip_prefix(self.top.as_slice()) {
+            Some(parts @ [_, ..]) if !matches!(entry.nature, Nature::Clutter) => parts,
+            _ => return Place { origin: entry.path(), file_name, ..Place::default() },
+        };
+        let mut place = Place { origin: parts.join("/"), file_name, ..Place::default() };
+        let from_site = (parts.iter().enumerate())
+            .find_map(|(at, part)| Some((at, moodle(part)?)))
+            .or_else(|| Some((0, canvas(&parts[0]).filter(|_| self.canvas)?)));
+        let mut inner: Vec<&str> = parts.iter().map(String::as_str).collect();
+        if let Some((at, site)) = from_site {
+            place.owner = Some(Contestant { name: site.name.into(), id: Some(site.id.into()) });
+            (place.late, place.upload) = (site.late, site.upload);
+            inner[at] = site.rest;
+            if at + 1 == parts.len() && !site.rest.is_empty() {
+                place.file_name = site.rest.into();
+            }
+        } else {
+            // A folder for each problem may hold the contestants, unless it is Tom Knight's own.
+            let by_problem = self.vocabulary.exactly(inner[0]).is_some()
+                && inner.get(1).is_some_and(|next| !self.vocabulary.is_anonymous(stem(next)));
+            let at = usize::from(by_problem);
+            let own = inner.remove(at);
+            let is_folder = at + 1 < parts.len() || matches!(entry.nature, Nature::EmptyFolder);
+            let (name, problem) = if is_folder && !is_zip_name(own) {
+                (own.to_owned(), None)
+            } else {
+                self.vocabulary.split(stem(own))
+            };
+            let is_somebodys = is_folder
+                || entry.is_program()
+                || (is_zip_name(own) && !self.vocabulary.is_anonymous(&name))
+                || ((self.flat || problem.is_some()) && !self.is_paperwork(&name, own));
+            place.owner = is_somebodys.then_some(Contestant { name, id: None });
+            place.problem = problem.map(str::to_owned);
+        }
+        let owner = place.owner.as_ref().map_or("", |owner| &owner.name);
+        let nearest =
+            inner.iter().rev().find_map(|part| self.vocabulary.named_in(stem(part), owner));
+        place.problem = nearest.map(str::to_owned).or(place.problem);
+        place
+    }
+
+    fn is_paperwork(&self, name: &str, file_name: &str) -> bool {
+        let lower = file_name.to_lowercase();
+        PAPERWORK.contains(&stem(&lower))
+            || [".csv", ".toml", ".xlsx", ".log"].iter().any(|ending| lower.ends_with(ending))
+            || self.vocabulary.is_anonymous(name)
+    }
+}
+
+/// `Full Name_123_assignsubmission_file`, perhaps followed by `_` and a file's name.
+fn moodle(part: &str) -> Option<SiteName<'_>> {
+    let (who, what) = part.split_once("_assignsubmission_")?;
+    let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+    let rest = what.split_once('_').map_or("", |(_, rest)| rest);
+    let name = if name.is_empty() { id } else { name };
+    Some(SiteName { name, id, rest, ..SiteName::default() })
+}
+
+/// `lastfirst_LATE_123_456_file`; text typed into the site is `lastfirst_123_text.html`.
+fn canvas(part: &str) -> Option<SiteName<'_>> {
+    part.match_indices('_').filter(|&(at, _)| at > 0).find_map(|(at, _)| {
+        let (id, rest) = part[at + 1..].split_once('_').filter(|(id, _)| is_number(id))?;
+        let (upload, rest) = match rest.split_once('_') {
+            Some((upload, rest)) if !upload.starts_with('0') => (upload.parse().ok()?, rest),
+            None if matches!(rest, "text.html" | "link.html") => (0, rest),
+            _ => return None,
+        };
+        let on_time = &part[..at];
+        let late = on_time.strip_suffix("_LATE").or(on_time.strip_suffix("_late"));
+        Some(SiteName { name: late.unwrap_or(on_time), id, late: late.is_some(), upload, rest })
+    })
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Without its extension; but `j.smith_queens` has none.
+pub fn stem(name: &str) -> &str {
+    let name = contents::without_txt(name);
+    let is_extension = |text: &str| {
+        (1..=5).contains(&text.len())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
+            && !is_number(text)
+    };
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if !stem.is_empty() && is_extension(extension) => stem,
+        _ => name,
+    }
+}
+
+fn wrapping_folders(entries: &[&Entry], vocabulary: &Vocabulary) -> Vec<String> {
+    let mut top = Vec::new();
+    loop {
+        let below: Vec<(&[String], &Entry)> = (entries.iter())
+            .filter_map(|&entry| Some((entry.parts.strip_prefix(top.as_slice())?, entry)))
+            .filter(|(parts, _)| !parts.is_empty())
+            .collect();
+        let is_olympiad = |parts: &[String]| {
+            matches!(parts, [source, who, _, ..]
+                if source.eq_ignore_ascii_case("source") && vocabulary.exactly(who).is_none())
+        };
+        if let Some((parts, _)) = below.iter().find(|(parts, _)| is_olympiad(parts)) {
+            top.push(parts[0].clone());
+            return top;
+        }
+        // A read-me beside the one folder does not make that folder a contestant's.
+        let mut hand_ins = below.iter().filter(|(parts, entry)| {
+            parts.len() > 1 || entry.is_program() || matches!(entry.nature, Nature::EmptyFolder)
+        });
+        let Some(([only, _, ..], _)) = hand_ins.clone().next() else { return top };
+        if !hand_ins.all(|(parts, _)| parts[0] == *only) || !holds_a_class(only, &below, vocabulary)
+        {
+            return top;
+        }
+        top.push(only.clone());
+    }
+}
+
+/// Tells `class/alice.c` from `alice/queens.c`.
+fn holds_a_class(folder: &str, below: &[(&[String], &Entry)], vocabulary: &Vocabulary) -> bool {
+    if moodle(folder).or(canvas(folder)).is_some() || vocabulary.exactly(folder).is_some() {
+        return false;
+    }
+    let any_program = below.iter().any(|(_, entry)| entry.is_program());
+    let (mut personal, mut anonymous) = (BTreeSet::new(), BTreeSet::new());
+    let mut is_telling = COLLECTIVE.iter().any(|start| folder.to_lowercase().starts_with(start));
+    for (parts, _) in below.iter().filter(|(_, entry)| entry.is_program() || !any_program) {
+        let Some((child, _)) = parts[1..].split_first() else { continue };
+        match parts[1..].iter().position(|part| !vocabulary.is_anonymous(stem(part))) {
+            Some(at) => {
+                let name = &parts[1 + at];
+                is_telling |= at + 2 < parts.len() || moodle(name).or(canvas(name)).is_some();
+                personal.insert(name)
+            }
+            None => anonymous.insert(child),
+        };
+    }
+    // One file with a name of its own, as in `alice/bfs.c`, is no class.
+    personal.len() > anonymous.len() && (is_telling || personal.len() > 1)
+}
+
+/// `Alice_queens.c` and `alice_knight.c` are one person's, unless both are for one problem.
+fn join_spellings(places: &mut [Place]) {
+    let mut groups: BTreeMap<String, Vec<&mut Place>> = BTreeMap::new();
+    for place in places.iter_mut().filter(|place| place.origin == place.file_name) {
+        if let Some(Contestant { name, id: None }) = &place.owner {
+            groups.entry(name.to_lowercase()).or_default().push(place);
+        }
+    }
+    for mut group in groups.into_values() {
+        let claims: BTreeSet<_> =
+            group.iter().map(|place| (&place.problem, &place.owner)).collect();
+        let problems: BTreeSet<_> = claims.iter().map(|(problem, _)| problem).collect();
+        if problems.len() == claims.len() {
+            let owner = group[0].owner.clone();
+            group.iter_mut().for_each(|place| place.owner.clone_from(&owner));
+        }
+    }
+}

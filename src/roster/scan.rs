@@ -1,0 +1,205 @@
+//! Lists what a folder or zip holds, without following any link.
+
+use std::ffi::OsStr;
+use std::fs;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tempfile::TempDir;
+use unicode_normalization::UnicodeNormalization;
+use walkdir::{DirEntry, WalkDir};
+
+use super::Rules;
+use super::contents::{self, Nature};
+use crate::files::archive::{self, Capacity};
+use crate::files::{text, workspace};
+use crate::model::{ByteSize, Error, Refusal, printable};
+
+const CLASS_ZIP: Capacity = Capacity { entries: 100_000, size: ByteSize::mib(1 << 10) };
+const CONTESTANT_ZIP: Capacity = Capacity { entries: 5_000, size: ByteSize::mib(64) };
+/// What all the zips among the hand-ins may hold together.
+const CONTESTANT_ZIPS: ByteSize = ByteSize::mib(4 << 10);
+const MAX_ENTRIES: usize = 500_000;
+
+pub struct Entry {
+    /// The printable names on the way to it. A contestant's zip counts as a folder.
+    pub parts: Vec<String>,
+    pub location: PathBuf,
+    pub modified: SystemTime,
+    pub nature: Nature,
+}
+
+impl Entry {
+    pub fn path(&self) -> String {
+        self.parts.join("/")
+    }
+
+    pub fn name(&self) -> &str {
+        self.parts.last().map_or("", String::as_str)
+    }
+
+    pub fn is_program(&self) -> bool {
+        matches!(self.nature, Nature::Source(_) | Nature::Executable)
+    }
+}
+
+pub struct Scan {
+    pub entries: Vec<Entry>,
+    /// Holds whatever was zipped.
+    pub unpacked: Vec<TempDir>,
+    nested_size: u64,
+}
+
+/// Whether the files being listed came out of a contestant's zip.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Class,
+    Nested,
+}
+
+pub fn scan(path: &Path, rules: &Rules) -> Result<Scan, Error> {
+    let help = "name the folder that holds the hand-ins, or the zip from the course site";
+    let metadata = path.metadata().map_err(|error| {
+        Refusal::new(format!("cannot read {}: {error}", shown(path.as_os_str())), help)
+    })?;
+    let mut scan = Scan { entries: Vec::new(), unpacked: Vec::new(), nested_size: 0 };
+    if metadata.is_dir() {
+        scan.walk(path, &[], Level::Class, rules)?;
+    } else if metadata.is_file() && (is_zip_name(&path.to_string_lossy()) || contents::is_zip(path))
+    {
+        scan.unzip(path, &[], Level::Class, rules)?;
+    } else {
+        let what = format!("{} is neither a folder nor a zip", shown(path.as_os_str()));
+        return Err(Refusal::new(what, format!("{help}; `judge run` judges one program")).into());
+    }
+    scan.entries.sort_by(|a, b| a.parts.cmp(&b.parts));
+    Ok(scan)
+}
+
+impl Scan {
+    fn unzip(
+        &mut self,
+        zip: &Path,
+        prefix: &[String],
+        level: Level,
+        rules: &Rules,
+    ) -> Result<(), Error> {
+        let folder = workspace::folder("hand-ins")?;
+        let capacity = if level == Level::Class { CLASS_ZIP } else { CONTESTANT_ZIP };
+        for (path, reason) in archive::unpack_within(zip, folder.path(), capacity)? {
+            self.entries.push(Entry {
+                parts: parts(prefix, &path),
+                location: PathBuf::new(),
+                modified: SystemTime::UNIX_EPOCH,
+                nature: Nature::Unusable(reason),
+            });
+        }
+        self.walk(folder.path(), prefix, level, rules)?;
+        self.unpacked.push(folder);
+        Ok(())
+    }
+
+    fn walk(
+        &mut self,
+        root: &Path,
+        prefix: &[String],
+        level: Level,
+        rules: &Rules,
+    ) -> Result<(), Error> {
+        let wanted =
+            |item: &DirEntry| !(item.file_type().is_dir() && (rules.is_output)(item.path()));
+        for item in WalkDir::new(root).min_depth(1).into_iter().filter_entry(wanted) {
+            let item = item.map_err(unreadable)?;
+            let metadata = item.metadata().map_err(unreadable)?;
+            let parts = parts(prefix, item.path().strip_prefix(root).unwrap_or(item.path()));
+            if level == Level::Nested {
+                self.nested_size += metadata.len();
+            }
+            self.check_size()?;
+            let name = parts.last().map_or("", String::as_str);
+            let nature = if metadata.is_dir() {
+                let holds_nothing = fs::read_dir(item.path()).is_ok_and(|all| all.count() == 0);
+                if !holds_nothing || is_clutter(&parts) {
+                    continue;
+                }
+                Nature::EmptyFolder
+            } else if is_clutter(&parts) {
+                Nature::Clutter
+            } else if metadata.is_symlink() {
+                Nature::Unusable("a link, and links are never followed".into())
+            } else if !metadata.is_file() {
+                Nature::Unusable("not a regular file".into())
+            } else if is_zip_name(name) && level == Level::Class {
+                self.open_nested(item.path(), &parts, rules)?
+            } else {
+                contents::nature(item.path(), name, metadata.len(), rules)
+            };
+            let modified = metadata.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+            self.entries.push(Entry { parts, location: item.into_path(), modified, nature });
+        }
+        Ok(())
+    }
+
+    /// A bad zip from one contestant costs only that contestant.
+    fn open_nested(
+        &mut self,
+        zip: &Path,
+        parts: &[String],
+        rules: &Rules,
+    ) -> Result<Nature, Error> {
+        if let Err(error) = fs::File::open(zip) {
+            return Err(unreadable(format!("{}: {error}", parts.join("/"))).into());
+        }
+        match self.unzip(zip, parts, Level::Nested, rules) {
+            Ok(()) => Ok(Nature::Opened),
+            Err(Error::Refusal(refusal)) => {
+                self.check_size()?;
+                let location = printable(zip.as_os_str().as_bytes());
+                Ok(Nature::Unusable(refusal.what.replace(&location, "the zip")))
+            }
+            Err(fault) => Err(fault),
+        }
+    }
+
+    fn check_size(&self) -> Result<(), Refusal> {
+        let what = if self.entries.len() > MAX_ENTRIES {
+            format!("the hand-ins hold more than the limit of {MAX_ENTRIES} files")
+        } else if self.nested_size > CONTESTANT_ZIPS.bytes() {
+            format!("the zips among the hand-ins hold more than the limit of {CONTESTANT_ZIPS}")
+        } else {
+            return Ok(());
+        };
+        Err(Refusal::new(what, "name a folder that holds only one class's hand-ins"))
+    }
+}
+
+/// Whoever's files these are must not get a 0 for it.
+fn unreadable(error: impl ToString) -> Refusal {
+    let what = format!("cannot read the hand-ins: {}", printable(error.to_string().as_bytes()));
+    Refusal::new(what, "make it readable, or move it out of the hand-ins")
+}
+
+fn parts(prefix: &[String], path: &Path) -> Vec<String> {
+    prefix.iter().cloned().chain(path.iter().map(shown)).collect()
+}
+
+/// `unzip` leaves GBK names as they are, and macOS takes accents apart from their letters.
+fn shown(name: &OsStr) -> String {
+    let decoded = name.to_str().map_or_else(|| text::decode(name.as_bytes()), str::to_owned);
+    printable(decoded.replace('\u{a0}', " ").nfc().collect::<String>().as_bytes())
+}
+
+pub fn is_zip_name(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("zip"))
+}
+
+fn is_clutter(parts: &[String]) -> bool {
+    const NAMES: [&str; 6] =
+        ["__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__", "CMakeFiles", "node_modules"];
+    parts.iter().any(|part| {
+        part.starts_with('.')
+            || part.ends_with(".dSYM")
+            || NAMES.iter().any(|name| part.eq_ignore_ascii_case(name))
+    })
+}
