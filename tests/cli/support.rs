@@ -135,9 +135,15 @@ impl Desk {
 
     /// `judge` with these arguments, for a test that must start and signal it itself.
     pub fn process(&self, args: &[&str]) -> process::Command {
-        let mut command = process::Command::new(self.binary(JUDGE));
+        let mut command = self.command(self.binary(JUDGE));
+        command.args(args);
         command
-            .args(args)
+    }
+
+    /// Any program, run by this desk's user in the working folder.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> process::Command {
+        let mut command = process::Command::new(program);
+        command
             .current_dir(self.beside("work"))
             .env("XDG_CACHE_HOME", self.beside("cache"))
             .env("TMPDIR", self.beside("tmp"))
@@ -166,6 +172,11 @@ impl Desk {
                 String::from_utf8_lossy(&output.stderr)
             )
         })
+    }
+
+    /// The id that root's tests switch to for this desk.
+    pub fn switched_id(&self) -> Option<u32> {
+        self.switch_to
     }
 
     fn hand_over(&self, path: &Path) {
