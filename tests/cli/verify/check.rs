@@ -1,0 +1,81 @@
+//! `judge check`.
+
+use predicates::str::contains;
+use serde_json::json;
+
+use crate::support::Desk;
+
+/// No case holds this board.
+const INPUT: &str = "2 5 1 1\n";
+const RIGHT: &str = "0 -1 -1 -1 2\n-1 -1 1 -1 -1\n";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("in", INPUT);
+    desk.write("out", RIGHT);
+    desk
+}
+
+const fn check<'a>(input: &'a str, output: &'a str) -> [&'a str; 5] {
+    ["check", "-p", "knight", input, output]
+}
+
+#[test]
+fn output_gets_the_verdict_that_a_program_would() {
+    let desk = desk();
+    desk.judge(&check("in", "out")).assert().success().stdout(contains("AC"));
+    desk.write("wrong", RIGHT.replace('2', "4"));
+    desk.judge(&check("in", "wrong")).assert().code(1).stdout(contains("row 1, column 5"));
+    let report = desk.json(&check("in", "wrong"));
+    assert_eq!((&report["verdict"], &report["score"]), (&json!("WA"), &json!(0.0)));
+    assert_eq!(
+        report["cases"][0]["mismatch"],
+        json!({"line": 1, "token": 5, "expected": "2", "got": "4"})
+    );
+    desk.write("flat", RIGHT.replace('\n', " "));
+    assert_eq!(desk.json(&check("in", "flat"))["verdict"], "PE");
+    desk.judge(&check("in", "flat")).args(["--compare", "tokens"]).assert().success();
+}
+
+#[test]
+fn files_saved_on_windows_give_the_same_verdict() {
+    let desk = desk();
+    let saved = |text: &str| -> [Vec<u8>; 3] {
+        let text = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let utf16 = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
+        [text.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
+    };
+    for (input, output) in saved(INPUT).into_iter().zip(saved(RIGHT)) {
+        desk.write("in", input);
+        desk.write("out", &output);
+        desk.judge(&check("in", "out")).assert().success();
+        desk.judge(&check("in", "-")).write_stdin(output).assert().success();
+    }
+}
+
+#[test]
+fn either_side_may_be_a_pipe() {
+    let desk = desk();
+    desk.judge(&check("-", "out")).write_stdin(INPUT).assert().success();
+    desk.judge(&check("/dev/stdin", "out")).write_stdin(INPUT).assert().success();
+    desk.judge(&check("in", "-")).write_stdin("0\n").assert().code(1);
+    desk.judge(&check("-", "-")).assert().code(2).stderr(contains("cannot both come from stdin"));
+}
+
+#[test]
+fn invalid_input_is_wrong_usage_and_names_the_constraint() {
+    let desk = desk();
+    for (input, constraint) in
+        [("2 5 3 1", "1 <= x <= n"), ("401 5 1 1", "1 <= n <= 400"), ("", "empty")]
+    {
+        desk.write("in", input);
+        desk.judge(&check("in", "out")).assert().code(2).stdout("").stderr(contains(constraint));
+    }
+}
+
+#[test]
+fn file_that_cannot_be_read_is_wrong_usage() {
+    let desk = desk();
+    desk.judge(&check("in", "nowhere")).assert().code(2).stderr(contains("cannot read nowhere"));
+    desk.judge(&check(".", "out")).assert().code(2).stderr(contains("it is a folder"));
+}

@@ -1,0 +1,1 @@
+//! `verify`, `gen` and `check` on problems that are not built in.
