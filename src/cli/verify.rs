@@ -69,15 +69,11 @@ fn verify(args: &Args, shared: &Shared) -> Result<Vec<Verification>, Error> {
     if names.is_empty() {
         names.extend(session.catalog.listings().into_iter().map(|listing| listing.name.into()));
     }
-    let bar = Bar::new();
     // Loading hides a problem's files, so all are loaded before any submission runs.
     let mut loaded = Vec::new();
     for name in &names {
-        loaded.push(match session.catalog.load(name, OnFault::Collect) {
-            Ok(mut problem) => {
-                args.overrides.apply(&mut problem);
-                Ok(problem)
-            }
+        loaded.push(match args.overrides.load(&session.catalog, name, OnFault::Collect) {
+            Ok(problem) => Ok(problem),
             Err(Error::Fault(fault)) => Err(unloaded(&name.to_string_lossy(), &fault)),
             Err(refusal) => return Err(refusal),
         });
@@ -89,7 +85,7 @@ fn verify(args: &Args, shared: &Shared) -> Result<Vec<Verification>, Error> {
         strict: args.strict,
         all: args.all,
         jobs: args.running.jobs(),
-        progress: &bar,
+        progress: &Bar::new(),
     };
     let verified = loaded.into_iter().map(|loaded| match loaded {
         Ok(problem) => verifier.verify(&problem),

@@ -147,7 +147,8 @@ fn judge_error_meets_no_expectation() {
 /// Saved marks name cases by id, so a change to the cases has to show in their version.
 #[test]
 fn cases_change_only_with_their_version() {
-    for (name, pinned) in [("queens", (1, "QHASH")), ("knight", (1, "KHASH"))] {
+    for (name, pinned) in [("queens", (1, "d76ff6dcc6079652")), ("knight", (1, "641f4b78d0ffedff"))]
+    {
         let problem = built_in(name);
         let line = |case: &Case| {
             [case.id.as_bytes(), b" ", &data::head(&case.input, 64).unwrap()].concat()

@@ -1,4 +1,4 @@
-// Prints a column on each line.
+// Prints a column on each line, which on a board of one row is only a matter of layout.
 #include <stdio.h>
 #include <string.h>
 
