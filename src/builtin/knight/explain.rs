@@ -41,11 +41,12 @@ fn extent(board: Board, wrong: &[Square], right: &Distances) -> String {
     let squares = counted(board.area(), "square");
     let mut sentence = format!("{} of {squares} {verb} wrong", wrong.len());
     let first = wrong[0];
-    if wrong.len() > 1 && board.rows > 1 && board.columns > 1 {
-        if wrong.iter().all(|square| square.row == first.row) {
-            sentence += &format!(", all in row {}", first.row);
-        } else if wrong.iter().all(|square| square.column == first.column) {
-            sentence += &format!(", all in column {}", first.column);
+    if wrong.len() > 1 {
+        let rows = band("row", board.rows, wrong.iter().map(|square| square.row));
+        let columns = band("column", board.columns, wrong.iter().map(|square| square.column));
+        let bands: Vec<_> = rows.into_iter().chain(columns).collect();
+        if !bands.is_empty() {
+            sentence += &format!(", all in {}", bands.join(" and "));
         }
     }
     // A search goes wrong near the start first, and the rest often follows from that.
@@ -56,4 +57,13 @@ fn extent(board: Board, wrong: &[Square], right: &Distances) -> String {
         }
         _ => sentence + ".",
     }
+}
+
+/// Such as "rows 257 to 400", if that leaves out half of the board or more.
+fn band(line: &str, side: usize, places: impl Iterator<Item = usize> + Clone) -> Option<String> {
+    let (first, last) = (places.clone().min()?, places.max()?);
+    (2 * (last - first + 1) <= side).then(|| match first == last {
+        true => format!("{line} {first}"),
+        false => format!("{line}s {first} to {last}"),
+    })
 }

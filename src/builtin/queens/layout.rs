@@ -29,8 +29,15 @@ impl Layout for Queens {
             || has_the_shape(n, &rows)
             || starts_with_a_run_together_placement(n, output)
             || draws_a_board(n, output)
-            || rows == [[i128::from(solve::count(n))]]
+            || (rows == [[i128::from(solve::count(n))]] && reads_as_a_count(output))
     }
+}
+
+/// A number alone, or with a word that says what it is.
+fn reads_as_a_count(output: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(output).to_lowercase();
+    text.trim().bytes().all(|byte| byte.is_ascii_digit())
+        || ["solution", "placement", "total", "count"].iter().any(|word| text.contains(word))
 }
 
 /// With columns counted from 1 or from 0.
@@ -101,6 +108,7 @@ mod tests {
             "Enter N: [2, 4, 6, 1, 3, 5]\n",
             ".Q....\n...Q..\n.....Q\nQ.....\n..Q...\n....Q.\n",
             "4\n",
+            "Total: 4\n",
         ] {
             assert!(Queens.resembles(b"6\n", output.as_bytes()), "{output}");
         }
@@ -115,6 +123,7 @@ mod tests {
             "6\n",
             "0\n",
             "42\n",
+            "error 4\n",
             "hello, world\n",
             "1 2 3 4 5 6\n",
             "\n\n\n\n\n\n",

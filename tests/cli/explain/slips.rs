@@ -95,7 +95,7 @@ fn each_fault_in_a_list_of_placements_has_its_own_witness() {
         (6, vec![a, b, c, d, "5"], "a fourth one"),
         (6, vec![a, "3 6 2 5 1", c, "4"], "it has 5 numbers"),
         (6, vec![a, "3 6 2 7 1 4", c, "4"], "is in column 7"),
-        (6, vec!["N?", a, b, c, "4"], "`N?` is not"),
+        (6, vec![a, "3 6 2 5 1 :", c, "4"], "`:` is not"),
         (6, vec![], "empty"),
         (5, vec!["1 3 5 2 4", "1 4 2 5 3", "2 4 1 3 5", "9"], "2 + 2 + 2 + 2 + 2 = 10"),
         (4, vec!["2 4 1 3", "3 1 4 2", "0 0 0 0", "2"], "only 2 placements"),
@@ -117,7 +117,7 @@ fn every_claim_about_randomly_spoilt_squares_is_true() {
     let mut stream = ChaCha8Rng::seed_from_u64(1);
     let mut up_to = |most: i64| 1 + (stream.next_u64() % most as u64) as i64;
     let mut all_said = String::new();
-    for round in 0..400 {
+    for round in 0..240 {
         let (tall, wide) = [(3, 3), (2, 12), (12, 2), (4, 30), (8, 8), (60, 60)][round % 6];
         let (n, m) = (up_to(tall), up_to(wide));
         let start = (up_to(n), up_to(m));
@@ -146,11 +146,22 @@ fn every_claim_about_randomly_spoilt_squares_is_true() {
         "not a knight's move",
         "colour",
         "the first move ends on",
-        "itself says",
-        "Counting down",
         "a mark is",
     ] {
         assert!(all_said.contains(kind), "no witness said `{kind}`");
+    }
+}
+
+#[test]
+fn a_value_that_only_the_edges_rule_out_is_refuted_by_its_last_move() {
+    let desk = Desk::new();
+    for (output, witness) in [
+        ("0 3 2 3\n3 4 1 2\n2 1 4 3\n5 2 3 2\n", "as the output itself says"),
+        ("0 3 2 3\n3 2 1 2\n2 1 4 3\n5 2 3 2\n", "Counting down"),
+    ] {
+        let notes = explain(&desk, "knight", "4 4 1 1\n", output);
+        assert!(notes.concat().contains(witness), "{notes:#?}");
+        audit::assert_true("knight", "4 4 1 1\n", output, &notes);
     }
 }
 

@@ -97,13 +97,20 @@ impl Facts<'_> {
             [n, m, ref found @ ..] if says("The board has") => {
                 (n, m) == (self.n, self.m) && self.shape_holds(claim, found)
             }
-            [count, area, ref rest @ ..] if says(" wrong") => {
+            [count, area, ..] if says(" wrong") => {
                 let wrong = self.wrong();
                 let nearest =
                     wrong.iter().map(|&each| self.due(each)).filter(|&due| due >= 0).min();
+                let in_band = |line: &str, place: fn(&Square) -> i64| {
+                    claim.split_once(line).is_none_or(|(_, rest)| {
+                        let ends = numbers(rest);
+                        let band = ends[0]..=ends[usize::from(rest.starts_with('s'))];
+                        wrong.iter().all(|each| band.contains(&place(each)))
+                    })
+                };
                 (count, area) == (wrong.len() as i64, self.n * self.m)
-                    && (!says("all in row") || wrong.iter().all(|each| each.0 == rest[0]))
-                    && (!says("all in column") || wrong.iter().all(|each| each.1 == rest[0]))
+                    && in_band("row", |each| each.0)
+                    && in_band("column", |each| each.1)
                     && squares_in(claim)
                         .iter()
                         .all(|each| wrong.contains(each) && Some(self.due(*each)) == nearest)
