@@ -128,6 +128,7 @@ fn hunt(args: &Args, shared: &Shared) -> Result<Outcome, Error> {
             Ok(entry) => entry,
             Err(report) => return Ok(Outcome::from(*report)),
         };
+    session.warn_if_unconfined(&args.running)?;
     let attempt = Attempt { sandbox: &session.sandbox, problem: &problem, runnable: &runnable };
     let (jobs, budget) = (args.running.jobs(), args.shrinking.budget());
     let Hunt { mut report, failing, again } =
