@@ -81,7 +81,7 @@ impl Args {
 /// A report, and what goes with it.
 struct Outcome {
     report: RunReport,
-    /// The shortest plan that meets the same failure.
+    /// A plan that meets the same failure.
     again: Option<Plan>,
     /// Why the failure could not be saved.
     unsaved: Option<Fault>,
@@ -128,7 +128,8 @@ fn hunt(args: &Args, shared: &Shared) -> Result<Outcome, Error> {
             Ok(entry) => entry,
             Err(report) => return Ok(Outcome::from(*report)),
         };
-    session.warn_if_unconfined(&args.running)?;
+    // Where no tier can be set up, the first input says why.
+    let _ = session.warn_if_unconfined(&args.running);
     let attempt = Attempt { sandbox: &session.sandbox, problem: &problem, runnable: &runnable };
     let (jobs, budget) = (args.running.jobs(), args.shrinking.budget());
     let Hunt { mut report, failing, again } =

@@ -123,16 +123,14 @@ fn try_input(attempt: Attempt, generator: &dyn Generator, draw: Draw) -> Option<
 }
 
 impl Tally {
-    /// The shortest plan that gets to the last input.
+    /// A plan with no clock in it that gets to the last input.
     fn retrace(&self, plan: Plan, generator: &dyn Generator) -> Plan {
-        match plan.seed().filter(|_| !self.last_was_listed) {
-            Some(seed) => Plan::Random { seed, cases: self.random },
-            None => {
-                let lists_enough = |&size: &u64| {
-                    generator.count_up_to(size).is_none_or(|count| count >= self.listed.into())
-                };
-                Plan::Exhaustive { size: (1..).find(lists_enough).unwrap_or(1) }
+        match plan {
+            Plan::Timed { .. } if self.last_was_listed => {
+                Plan::Exhaustive { size: plan::size_when_timed(generator) }
             }
+            Plan::Timed { seed, .. } => Plan::Random { seed, cases: self.random },
+            _ => plan,
         }
     }
 
@@ -150,10 +148,12 @@ impl Tally {
             }
             _ => Some(format!("{listed} from the smallest up")),
         };
-        let random = plan.seed().map(|seed| match self.random {
-            0 => format!("none yet from seed {seed}"),
-            count => format!("{} from seed {seed}", inputs(count, "random ")),
-        });
-        format!("Tried {}.", listed.into_iter().chain(random).collect::<Vec<_>>().join(", and "))
+        let random = (self.random > 0).then(|| inputs(self.random, "random "));
+        let tried: Vec<_> = listed.into_iter().chain(random).collect();
+        let tried = tried.join(", and ");
+        match plan.seed() {
+            Some(seed) => format!("With seed {seed}, tried {tried}."),
+            None => format!("Tried {tried}."),
+        }
     }
 }

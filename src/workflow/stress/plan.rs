@@ -88,7 +88,7 @@ impl Plan {
             Self::Random { seed, cases } => Box::new(random(seed, cases)),
             Self::Timed { seed, time } => {
                 let began = Instant::now();
-                let size = largest_size(generator, MOST_LISTED_WHEN_TIMED);
+                let size = size_when_timed(generator);
                 // Once every valid input has had its turn, there is nothing left to draw.
                 let cases = match generator.count_up_to(u64::MAX) {
                     Some(all @ ..=MOST_LISTED_WHEN_TIMED) => all as u64,
@@ -97,16 +97,26 @@ impl Plan {
                 let listed = listed(size).map(Some).chain(iter::repeat_with(|| None));
                 let turns = listed.zip(random(seed, cases));
                 let draws = turns.flat_map(|(listed, random)| listed.into_iter().chain([random]));
-                Box::new(draws.take_while(move |_| began.elapsed() < time))
+                // However short the time, a pass must rest on some input.
+                let in_time =
+                    move |(index, _): &(usize, Draw)| *index == 0 || began.elapsed() < time;
+                Box::new(draws.enumerate().take_while(in_time).map(|(_, draw)| draw))
             }
         }
     }
 }
 
+/// The size up to which a timed hunt lists inputs.
+pub fn size_when_timed(generator: &dyn Generator) -> u64 {
+    largest_size(generator, MOST_LISTED_WHEN_TIMED)
+}
+
 /// The largest size with at most `most` inputs up to it; 0 if inputs cannot be listed.
 fn largest_size(generator: &dyn Generator, most: u128) -> u64 {
     let fits = |&size: &u64| generator.count_up_to(size).is_some_and(|count| count <= most);
-    (1..=most as u64).take_while(fits).last().unwrap_or(0)
+    let all = generator.count_up_to(u64::MAX);
+    let adds_inputs = |&size: &u64| generator.count_up_to(size - 1) != all;
+    (1..).take_while(fits).take_while(adds_inputs).last().unwrap_or(0)
 }
 
 /// `6,084`.

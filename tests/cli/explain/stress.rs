@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 use serde_json::Value;
 
@@ -60,17 +61,25 @@ fn a_seed_finds_the_same_failure_with_any_number_of_jobs() {
 }
 
 #[test]
-fn with_no_flags_it_mixes_small_and_random_inputs_and_prints_its_seed() {
-    let desk = Desk::new();
-    programs::knight(&desk, "if (n == 1 && m == 2) d[x][y] = 5");
-    desk.judge(&["stress", "./a.out"])
-        .assert()
-        .code(1)
-        .stdout(contains("from seed"))
-        .stdout(contains("--seed"));
-    programs::knight(&desk, "if (n > 12) d[x][y] = 5");
-    let report = stress(&desk, &["--seed", "1", "--shrink-time", "600"]);
-    assert!(report["smallest_failure"]["input"].as_str().unwrap().starts_with("13 1 "));
+fn by_default_it_finds_small_and_large_failures_and_says_how_to_repeat_them() {
+    for (mistake, smallest) in [
+        ("if (n == 1 && m == 7 && y == 4) d[x][y] = 5", "1 7 1 4"),
+        ("if (n > 99) d[x][y] = 5", "100 1 "),
+    ] {
+        let desk = Desk::new();
+        programs::knight(&desk, mistake);
+        let ample = ["--shrink-time", "600"];
+        let mut hunt = desk.judge(&["stress", "./a.out", "--duration", "500"]);
+        let found = hunt
+            .args(ample)
+            .assert()
+            .code(1)
+            .stdout(contains("With seed ").and(contains(smallest)));
+        let shown = String::from_utf8_lossy(&found.get_output().stdout).into_owned();
+        let repeat: Vec<_> =
+            shown.split_once("Repeat: judge ").unwrap().1.split_whitespace().collect();
+        desk.judge(&repeat).args(ample).assert().code(1).stdout(contains(smallest));
+    }
 }
 
 #[test]
