@@ -9,7 +9,7 @@ use super::options::{Format, Rule, Running, Shared};
 use super::session::{Session, report_of};
 use super::{Exit, output};
 use crate::evaluate;
-use crate::files::{data, workspace};
+use crate::files::{data, text, workspace};
 use crate::load::OnFault;
 use crate::model::{
     ByteSize, Case, Data, Error, Problem, Refusal, RunReport, Step, Validity, Verdict,
@@ -70,6 +70,8 @@ fn check(args: &Args, shared: &Shared) -> Result<RunReport, Error> {
     let input = saved(&args.input, &copies.path().join("input"))?;
     let case = case_for(&problem, input, &name(&args.input))?;
     let printed = saved(&args.output, &copies.path().join("output"))?;
+    let printed = with_its_own_ending(printed, &copies.path().join("unended"))
+        .step(format_args!("read {}", name(&args.output)))?;
     let result = evaluate::check(&problem, &case, &printed);
     let share = result.score.unwrap_or(f64::from(result.verdict == Verdict::Accepted));
     Ok(RunReport {
@@ -106,6 +108,19 @@ fn case_for(problem: &Problem, input: Data, name: &str) -> Result<Case, Error> {
         return Err(Refusal::new(what, "use the input of one of its cases").into());
     }
     Ok(case)
+}
+
+/// Reading a saved file ends its last line, but a strict comparison must see that it was not ended.
+fn with_its_own_ending(output: Data, copy: &Path) -> io::Result<Data> {
+    match &output {
+        Data::Saved(path) if text::lacks_final_newline(path)? => {
+            let mut file = File::create(copy)?;
+            let length = io::copy(&mut data::open(&output)?, &mut file)?;
+            file.set_len(length.saturating_sub(1))?;
+            Ok(Data::File(copy.to_owned()))
+        }
+        _ => Ok(output),
+    }
 }
 
 fn name(path: &Path) -> String {

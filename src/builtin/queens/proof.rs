@@ -1,13 +1,12 @@
 //! Checks the queens reference. On purpose, nothing here is shared with it, not even the parsing.
 
-use std::ops::ControlFlow;
-
 use crate::model::{Prover, Reference};
 
 /// OEIS A000170, from N = 1.
 const PUBLISHED_COUNTS: [u64; 16] =
     [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365_596, 2_279_184, 14_772_512];
 
+const LARGEST: usize = PUBLISHED_COUNTS.len();
 const PLACEMENTS_SHOWN: usize = 3;
 const LARGEST_RECOUNTED: usize = 13;
 
@@ -16,7 +15,7 @@ pub struct Proof;
 impl Prover for Proof {
     fn certify(&self, input: &[u8], answer: &[u8]) -> Result<(), String> {
         let n = match numbers(input)?.concat()[..] {
-            [n] if (1..=PUBLISHED_COUNTS.len()).contains(&n) => n,
+            [n] if (1..=LARGEST).contains(&n) => n,
             _ => return Err("the input is not one N from 1 to 16".into()),
         };
         let (placements, count) = read_answer(answer)?;
@@ -62,9 +61,9 @@ fn recount(n: usize, reference: &dyn Reference) -> Result<(), String> {
     let answer = crate::files::data::head(&answer, 1 << 16).map_err(|error| error.to_string())?;
     let (_, count) = read_answer(&answer)?;
     let mut found = 0;
-    let _ = Board::new(n).fill(&mut |_| {
+    Board::new(n).fill(0, &mut |_| {
         found += 1;
-        ControlFlow::Continue(())
+        false
     });
     if count != found {
         return Err(format!("the reference counts {count}, but a second solver finds {found}"));
@@ -106,13 +105,9 @@ fn check_legal(n: usize, columns: &[usize]) -> Result<(), String> {
 
 fn first_placements(n: usize) -> Vec<Vec<usize>> {
     let mut first = Vec::new();
-    let _ = Board::new(n).fill(&mut |columns| {
+    Board::new(n).fill(0, &mut |columns| {
         first.push(columns.to_vec());
-        if first.len() < PLACEMENTS_SHOWN {
-            ControlFlow::Continue(())
-        } else {
-            ControlFlow::Break(())
-        }
+        first.len() == PLACEMENTS_SHOWN
     });
     first
 }
@@ -120,42 +115,45 @@ fn first_placements(n: usize) -> Vec<Vec<usize>> {
 /// Textbook backtracking, with neither bit tricks nor symmetry.
 struct Board {
     n: usize,
-    columns: Vec<usize>,
-    /// Whether each column, rising diagonal and falling diagonal holds a queen.
-    taken: [[bool; 2 * PUBLISHED_COUNTS.len() + 1]; 3],
+    columns: [usize; LARGEST],
+    /// The free columns as a rising list, which starts and ends at 0.
+    next_free: [usize; LARGEST + 1],
+    rising_taken: [bool; 2 * LARGEST],
+    falling_taken: [bool; 2 * LARGEST],
 }
 
 impl Board {
     fn new(n: usize) -> Self {
-        Self { n, columns: Vec::new(), taken: [[false; _]; 3] }
+        Self {
+            n,
+            columns: [0; _],
+            next_free: std::array::from_fn(|column| (column + 1) % (n + 1)),
+            rising_taken: [false; _],
+            falling_taken: [false; _],
+        }
     }
 
-    /// Visits every way to finish the board, in lexicographic order.
-    fn fill(&mut self, visit: &mut impl FnMut(&[usize]) -> ControlFlow<()>) -> ControlFlow<()> {
-        let row = self.columns.len();
+    /// Visits each way to fill the rows from `row` on, in lexicographic order, until `visit` says
+    /// that it has seen enough.
+    fn fill(&mut self, row: usize, visit: &mut impl FnMut(&[usize]) -> bool) -> bool {
         if row == self.n {
-            return visit(&self.columns);
+            return visit(&self.columns[..row]);
         }
-        let mut column = 0;
-        while column < self.n {
-            column += 1;
+        let (mut before, mut enough) = (0, false);
+        while !enough && self.next_free[before] != 0 {
+            let column = self.next_free[before];
             let (rising, falling) = (row + column, row + self.n - column);
-            if self.taken[0][column] | self.taken[1][rising] | self.taken[2][falling] {
-                continue;
+            if !self.rising_taken[rising] && !self.falling_taken[falling] {
+                self.columns[row] = column;
+                self.next_free[before] = self.next_free[column];
+                (self.rising_taken[rising], self.falling_taken[falling]) = (true, true);
+                enough = self.fill(row + 1, visit);
+                (self.rising_taken[rising], self.falling_taken[falling]) = (false, false);
+                self.next_free[before] = column;
             }
-            self.mark([column, rising, falling], true);
-            self.columns.push(column);
-            self.fill(visit)?;
-            self.columns.pop();
-            self.mark([column, rising, falling], false);
+            before = column;
         }
-        ControlFlow::Continue(())
-    }
-
-    fn mark(&mut self, [column, rising, falling]: [usize; 3], taken: bool) {
-        self.taken[0][column] = taken;
-        self.taken[1][rising] = taken;
-        self.taken[2][falling] = taken;
+        enough
     }
 }
 

@@ -57,7 +57,7 @@ pub fn find_repeats(
             Err(error) => faults.push(about_case(case, format!("cannot be read: {error}"))),
         }
     }
-    let mut summary = format!("no two are equal among {}", counted(secret.len(), "secret case"));
+    let mut summary = format!("{}, and no input comes twice", counted(secret.len(), "secret case"));
     if is_package(problem) && !repeats.is_empty() {
         summary = format!("{}, which the format allows", counted(repeats.len(), "repeated input"));
         found.warnings.append(&mut repeats);
