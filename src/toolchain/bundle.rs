@@ -40,7 +40,7 @@ pub fn prepare(
         None => choice::of_files(&shared.languages, &files),
     };
     if let Some(language) = language {
-        return from_source::prepare(shared, language, files, entry, options);
+        return from_source::prepare(shared, language, files, entry.map(|_| path), options);
     }
 
     files.mend_scripts();
@@ -90,7 +90,7 @@ fn scripted(
         needs.clone(),
         options.allow_read.clone(),
     );
-    let build = Build::new(program, &files, &needs);
+    let build = Build::new(program, &files, &needs, shared.sandbox.isolation()?);
     let outcome = match build.recall(&shared.cache)? {
         Some(outcome) => outcome,
         None => build.run(&shared.sandbox, &shared.cache)?,

@@ -12,7 +12,7 @@ use super::sources::Files;
 use super::tools::Needs;
 use super::{folder, template};
 use crate::model::{
-    ByteSize, Data, Ending, Exceeded, Execution, Fault, Job, MAX_TASKS, Program, Refusal,
+    ByteSize, Data, Ending, Exceeded, Execution, Fault, Isolation, Job, Program, Refusal,
     RunLimits, Step, printable, show_time,
 };
 use crate::sandbox::Sandbox;
@@ -27,6 +27,16 @@ pub const LIMITS: RunLimits = RunLimits {
 pub const WARM_FOLDER: &str = ".compiler-cache";
 
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
+
+/// Compilers and linkers start threads for each core.
+const MAX_TASKS: u32 = 512;
+
+const MACHINE_FAULTS: [&str; 4] = [
+    "Killed signal terminated",
+    "terminated with signal 9",
+    "Resource temporarily unavailable",
+    "Input/output error",
+];
 
 /// A failure that says one of these may be the machine's, or be mended by installing something.
 const PASSING_TROUBLE: [&str; 14] = [
@@ -45,6 +55,10 @@ const PASSING_TROUBLE: [&str; 14] = [
     "input/output error",
     "internal compiler error",
 ];
+
+pub fn job() -> Job {
+    Job { tasks: MAX_TASKS, ..Job::new(LIMITS) }
+}
 
 pub struct Build<'a> {
     pub program: Program,
@@ -90,9 +104,10 @@ pub enum Outcome {
 }
 
 impl<'a> Build<'a> {
-    pub fn new(program: Program, files: &'a Files, needs: &Needs) -> Self {
+    /// The tier is in the key because an unconfined compiler may have read anything.
+    pub fn new(program: Program, files: &'a Files, needs: &Needs, tier: Isolation) -> Self {
         let Program { executable, args, env, access } = &program;
-        let command = format!("{executable:?} {args:?} {env:?} {:?}", needs.stamps);
+        let command = format!("{executable:?} {args:?} {env:?} {tier} {:?}", needs.stamps);
         let key =
             access.given.is_empty().then(|| Key::of("build", [files.key().as_str(), &command]));
         Self { program, files, warm: None, key, warms: false }
@@ -109,8 +124,7 @@ impl<'a> Build<'a> {
 
     pub fn run(&self, sandbox: &Sandbox, cache: &Cache) -> Result<Outcome, Fault> {
         let built = folder::new()?;
-        let mut job = Job::new(LIMITS);
-        job.keep_in = Some(built.path().to_owned());
+        let mut job = Job { keep_in: Some(built.path().to_owned()), ..job() };
         job.files
             .extend(self.files.0.iter().map(|(name, bytes)| (name.clone(), bytes.clone().into())));
         if let Some(warm) = self.warm {
@@ -157,15 +171,16 @@ fn failure_of(execution: &Execution) -> Result<Option<Failure>, Fault> {
         Ending::Signalled(_) => (None, None),
     };
     let said = everything_said(execution)?;
-    let lost_a_child = said.lines().any(|line| {
-        line.ends_with("error: Killed signal terminated program cc1")
-            || line.ends_with("error: Killed signal terminated program cc1plus")
-    });
-    let is_own_words = !said.contains("#error") && !said.contains(" | ");
-    if lost_a_child && is_own_words && exceeded.is_none() && execution.memory < LIMITS.memory {
-        return Err(Fault::new("compile", "the compiler was killed from outside"));
+    if let Some(line) = said.lines().find(|line| exceeded.is_none() && blames_the_machine(line)) {
+        return Err(Fault::new("compile", printable(line.as_bytes())));
     }
     Ok(Some(Failure { messages: said, stopped: exceeded.map(limit_in_words), exit_code }))
+}
+
+/// As in `gcc: fatal error: Killed signal terminated program cc1`, which quotes no source.
+fn blames_the_machine(line: &str) -> bool {
+    let Some((tool, complaint)) = line.split_once(": ") else { return false };
+    !tool.contains([' ', ':']) && MACHINE_FAULTS.iter().any(|fault| complaint.contains(fault))
 }
 
 /// Some compilers complain on stdout.

@@ -27,6 +27,8 @@ const MAX_CANDIDATES: usize = 500;
 pub struct Search<'a> {
     pub machine: &'a Machine,
     pub program: &'a Program,
+    /// The file that it was built from.
+    pub source: Option<&'a Path>,
     pub is_confined: bool,
 }
 
@@ -95,7 +97,12 @@ impl Search<'_> {
             between("error while loading shared libraries: ", ":").map(String::from),
         ];
         let files = self.program.access.given.iter().chain([&self.program.executable]);
-        let folders = files.filter_map(|file| file.parent()).chain([&*self.machine.working_folder]);
+        let folders = self
+            .source
+            .into_iter()
+            .chain(files.map(PathBuf::as_path))
+            .filter_map(Path::parent)
+            .chain([&*self.machine.working_folder]);
         let mut beside = folders
             .flat_map(|folder| names.iter().flatten().map(move |name| (folder, folder.join(name))));
         let (folder, file) = beside.find(|(_, file)| self.is_closed(file))?;

@@ -1,6 +1,6 @@
 //! Reads a runtime's last words. A full heap or stack is MLE, though the runtime exits by itself.
 
-use crate::model::{Ending, Verdict};
+use crate::model::{Ending, Exceeded, Execution, Verdict};
 
 /// What a failed run's stderr shows to a reader who knows the language.
 pub struct Diagnosis {
@@ -40,9 +40,29 @@ const SIGNS: [(&str, Cause); 18] = [
     ("Runtime error 203 at", Cause::Heap),
 ];
 
+/// Java and Python say this of a thread that died, and still exit with 0.
+const LOST_THREAD: &str = "Exception in thread ";
+
 pub fn of(stderr: &str, ending: Ending) -> Option<Diagnosis> {
-    let (_, cause) = SIGNS.iter().find(|(sign, _)| stderr.contains(sign))?;
-    (ending != Ending::Exited(0)).then(|| cause.diagnosis())
+    let diagnosis = cause_in(stderr)?.diagnosis();
+    let lost_thread = stderr.contains(LOST_THREAD) && diagnosis.verdict == Verdict::MemoryLimit;
+    (ending != Ending::Exited(0) || lost_thread).then_some(diagnosis)
+}
+
+/// For the failures that [`of`] is not asked about, or leaves as they are.
+pub fn hint(execution: &Execution, is_java: bool) -> Option<String> {
+    let stderr = String::from_utf8_lossy(&execution.stderr);
+    match (execution.ending, cause_in(&stderr)) {
+        (Ending::Exited(0), Some(cause @ Cause::RecursionLimit)) => cause.diagnosis().hint,
+        (Ending::Stopped(Exceeded::Memory), None) if is_java => Some(
+            "Java's heap or stack ran out: together with the JVM itself they passed the memory limit.".into(),
+        ),
+        _ => None,
+    }
+}
+
+fn cause_in(stderr: &str) -> Option<Cause> {
+    SIGNS.iter().find(|(sign, _)| stderr.contains(sign)).map(|&(_, cause)| cause)
 }
 
 impl Cause {

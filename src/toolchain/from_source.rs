@@ -13,7 +13,7 @@ use super::runnable::{Origin, Parts, Runnable};
 use super::sources::{Files, Sources};
 use super::template::{self, Places};
 use super::{BuildOptions, Prepared, Shared, java, messages};
-use crate::model::{Error, Fault, Refusal};
+use crate::model::{Error, Refusal};
 
 /// Why there is no build.
 enum Unbuilt {
@@ -22,6 +22,7 @@ enum Unbuilt {
     Tools(Refusal),
 }
 
+/// `entry` is the source that the user named, where that is one file.
 pub fn prepare(
     shared: &Arc<Shared>,
     language: &Configured,
@@ -35,7 +36,8 @@ pub fn prepare(
     };
     let sanitize = options.sanitize && language.settings.sanitize.is_some();
     let options = BuildOptions { sanitize, ..options.clone() };
-    let sources = Sources::new(files, &language.settings, entry)?;
+    let sources =
+        Sources::new(files, &language.settings, entry.and_then(Path::file_name).map(Path::new))?;
     let rejected = |output| Prepared::CompileError { language: language.name().into(), output };
     let built = match build(shared, language, kit, &sources, &options)? {
         Ok(built) => built,
@@ -73,7 +75,12 @@ pub fn prepare(
     let content =
         Key::of("sources", [sources.files.key().as_str(), if sanitize { "sanitized" } else { "" }]);
     let units = sources.units.iter().map(|unit| built.path().join(unit)).collect();
-    let origin = Origin::Sources { language: language.key.clone(), content, units };
+    let origin = Origin::Sources {
+        language: language.key.clone(),
+        content,
+        units,
+        entry: entry.map(|entry| shared.tools.machine.absolute(entry)),
+    };
     let parts = Parts {
         sanitized: sanitize,
         own_names: sources.own_names,
@@ -89,8 +96,8 @@ fn build(
     kit: &Kit,
     sources: &Sources,
     options: &BuildOptions,
-) -> Result<Result<TempDir, Unbuilt>, Fault> {
-    let Some(build) = language.build(kit, sources, options) else {
+) -> Result<Result<TempDir, Unbuilt>, Error> {
+    let Some(build) = language.build(kit, sources, options, shared.sandbox.isolation()?) else {
         return Ok(Ok(sources.files.written()?));
     };
     let outcome = match build.recall(&shared.cache)? {
@@ -115,7 +122,7 @@ fn compile(
     kit: &Kit,
     build: Build,
     sanitize: bool,
-) -> Result<Result<Outcome, Refusal>, Fault> {
+) -> Result<Result<Outcome, Refusal>, Error> {
     let warm = match language
         .uses("{cache}")
         .then(|| language.probe(shared, kit, sanitize))

@@ -12,7 +12,9 @@ use super::sources::Sources;
 use super::template::{self, Places};
 use super::tools::{Needs, SHELLS, Tool, family};
 use super::{BuildOptions, Shared, installation, messages};
-use crate::model::{CommandLine, Ending, Error, Fault, Job, Language, Program, Refusal, printable};
+use crate::model::{
+    CommandLine, Ending, Error, Fault, Isolation, Language, Program, Refusal, printable,
+};
 
 /// The probe's build, or why the tools cannot build it.
 type Probed = Result<Option<TempDir>, Refusal>;
@@ -128,6 +130,7 @@ impl Configured {
         kit: &Kit,
         sources: &'a Sources,
         options: &BuildOptions,
+        tier: Isolation,
     ) -> Option<Build<'a>> {
         let (command, compiler) = self.settings.compile.as_ref().zip(kit.compiler.as_ref())?;
         let sanitizers = self.settings.sanitize.iter().filter(|_| options.sanitize);
@@ -137,16 +140,19 @@ impl Configured {
         let mut program =
             template::program(compiler.executable.clone(), places.words(words), &kit.needs, given);
         program.env.extend(places.env(&self.settings.env));
-        Some(Build::new(program, &sources.files, &kit.needs))
+        Some(Build::new(program, &sources.files, &kit.needs, tier))
     }
 
     /// Builds our own correct program, once. That tells broken tools from a faulty submission, and
     /// fills `{cache}` with nothing that a submission has touched.
-    pub fn probe(&self, shared: &Shared, kit: &Kit, sanitize: bool) -> Result<&Probed, Fault> {
+    pub fn probe(&self, shared: &Shared, kit: &Kit, sanitize: bool) -> Result<&Probed, Error> {
+        let tier = shared.sandbox.isolation()?;
         let attempt = || {
             let Some(sources) = Sources::probe(&self.settings) else { return Ok(Ok(None)) };
             let options = BuildOptions { sanitize, ..BuildOptions::default() };
-            let Some(build) = self.build(kit, &sources, &options) else { return Ok(Ok(None)) };
+            let Some(build) = self.build(kit, &sources, &options, tier) else {
+                return Ok(Ok(None));
+            };
             // Only a warm cache is worth keeping: the tools may have broken since they last worked.
             let warms = self.uses("{cache}");
             let key =
@@ -169,7 +175,10 @@ impl Configured {
                 )),
             })
         };
-        self.probed[usize::from(sanitize)].get_or_init(attempt).as_ref().map_err(Clone::clone)
+        self.probed[usize::from(sanitize)]
+            .get_or_init(attempt)
+            .as_ref()
+            .map_err(|fault| fault.clone().into())
     }
 
     /// The first line that the tool prints about itself. It is asked once for each installation.
@@ -182,7 +191,7 @@ impl Configured {
                 return Ok(known);
             }
             let program = template::with_limits(&program, &compiler::LIMITS);
-            let execution = shared.sandbox.run(&program, &Job::new(compiler::LIMITS))?;
+            let execution = shared.sandbox.run(&program, &compiler::job())?;
             let said = compiler::everything_said(&execution)?;
             let line = printable(said.trim().lines().next().unwrap_or_default().as_bytes());
             match execution.ending {

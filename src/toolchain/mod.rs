@@ -38,7 +38,7 @@ use cache::Cache;
 pub use cache::cache_folder;
 pub use diagnosis::Diagnosis;
 use language::Configured;
-use machine::{head, is_bare, quoted, real, shown};
+use machine::{head, is_bare, is_executable, quoted, real, shown};
 pub use runnable::Runnable;
 use sources::Files;
 use tools::{Needs, Tools, family};
@@ -117,6 +117,12 @@ impl Toolchain {
         match target {
             Target::Path(path) => self.prepare_path(path, options),
             Target::Bundle { path, include } => bundle::prepare(&self.0, path, include, options),
+            // `--` is also how people name a file that starts with a dash.
+            Target::Command(words)
+                if words.len() == 1 && self.is_only_source(words[0].as_ref()) =>
+            {
+                self.prepare_path(words[0].as_ref(), options)
+            }
             Target::Command(words) => {
                 let (program, arguments) = words.split_first().ok_or_else(|| {
                     Refusal::new("no command follows `--`", "add one, as in `-- python3 a.py`")
@@ -129,6 +135,11 @@ impl Toolchain {
                 )?))
             }
         }
+    }
+
+    fn is_only_source(&self, path: &Path) -> bool {
+        let starts_itself = || is_executable(path) && format::of(path, path).is_ok();
+        path.is_file() && self.language_of(path).is_some() && !starts_itself()
     }
 
     fn prepare_path(&self, path: &Path, options: &BuildOptions) -> Result<Prepared, Error> {
@@ -145,8 +156,8 @@ impl Toolchain {
         let (allowed, closed): (Vec<_>, Vec<_>) =
             sources::neighbours(path).into_iter().partition(|(_, file)| is_allowed(file));
         let files = Files::read(path, &allowed)?;
-        let entry = path.file_name().map(Path::new);
-        let mut prepared = from_source::prepare(&self.0, language, files, entry, options)?;
+
+        let mut prepared = from_source::prepare(&self.0, language, files, Some(path), options)?;
         if let Prepared::CompileError { output, .. } = &mut prepared
             && let Some((name, file)) =
                 closed.iter().find(|(name, _)| output.contains(&shown(name)))

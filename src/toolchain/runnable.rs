@@ -14,7 +14,7 @@ use super::machine::{head, stamp};
 use super::names::OwnNames;
 use super::opened::Opened;
 use super::{Shared, choice, denied, folder, sanitizer, template};
-use crate::model::{Execution, FileIo, Isolation, Program, RunLimits, Syntax};
+use crate::model::{Ending, Execution, FileIo, Isolation, Program, RunLimits, Syntax};
 
 /// How much of an executable or a script is read for the names in it.
 const MAX_READ: u64 = 16 << 20;
@@ -25,6 +25,7 @@ pub enum Origin {
         language: String,
         content: Key,
         units: Vec<PathBuf>,
+        entry: Option<PathBuf>,
     },
     Copied {
         content: Key,
@@ -137,11 +138,13 @@ impl Runnable {
         self.0.parts.own_names.restore(stderr)
     }
 
-    /// Asked of a run that would otherwise be RE.
+    /// Asked of a run that would otherwise be RE, or that exited with 0 and a rejected output.
     pub fn diagnose(&self, execution: &Execution) -> Option<Diagnosis> {
         let stderr = String::from_utf8_lossy(&execution.stderr);
         let finding = sanitizer::finding(&stderr, &self.0.parts.own_names);
-        finding.or_else(|| diagnosis::of(&stderr, execution.ending))
+        finding
+            .filter(|_| execution.ending != Ending::Exited(0))
+            .or_else(|| diagnosis::of(&stderr, execution.ending))
     }
 
     /// Asked of a failing run: a missing `--file-io` or `--allow-read`, where the evidence shows it.
@@ -150,15 +153,30 @@ impl Runnable {
         if let Some(hint) = self.opened().file_io_hint(execution, file_io) {
             return vec![hint];
         }
+        if let Some(hint) = diagnosis::hint(execution, self.is_java()) {
+            return vec![hint];
+        }
+        let source = match &parts.origin {
+            Origin::Sources { entry, .. } => entry.as_deref(),
+            _ => None,
+        };
         let is_confined = !matches!(shared.sandbox.isolation(), Ok(Isolation::None));
-        let search =
-            denied::Search { machine: &shared.tools.machine, program: &parts.program, is_confined };
+        let search = denied::Search {
+            machine: &shared.tools.machine,
+            program: &parts.program,
+            source,
+            is_confined,
+        };
         search.hint(execution, &self.opened().paths).into_iter().collect()
     }
 
     /// The files that the program opens in place of stdin and stdout, where its text shows them.
     pub fn named_files(&self) -> Option<FileIo> {
         self.opened().named_files()
+    }
+
+    fn is_java(&self) -> bool {
+        self.0.parts.program.executable.ends_with("java")
     }
 
     fn configured(&self) -> Option<&Configured> {

@@ -151,7 +151,11 @@ impl Sources {
                 None => unit.file_stem().unwrap_or_default(),
             };
             let mut name = stem.to_owned();
-            name.push(format!(".{}", unit_extension(language, unit).unwrap_or_default()));
+            name.push(match unit_extension(language, unit).unwrap_or_default() {
+                // Under `.js`, old versions of Node refuse a module and newer ones do not check it.
+                "js" if is_alone && is_javascript_module(&text) => ".mjs".into(),
+                extension => format!(".{extension}"),
+            });
             let staged = unit.with_file_name(name);
             if !files.0.contains_key(&staged) {
                 own_names.add(&staged, unit);
@@ -173,6 +177,15 @@ impl Sources {
     pub fn main(&self) -> &Path {
         &self.units[0]
     }
+}
+
+fn is_javascript_module(source: &str) -> bool {
+    let declares =
+        |line: &str| ["import ", "import{", "export "].iter().any(|it| line.starts_with(it));
+    // The tokens show that the line is not in a comment or a string.
+    let is_keyword = |pair: &[Token]| matches!(pair, [Token::Word("import" | "export"), next] if *next != Token::Mark('('));
+    source.lines().map(str::trim_start).any(declares)
+        && tokens(source, Syntax::Javascript).windows(2).any(is_keyword)
 }
 
 /// The extension that a source of this language is built under.

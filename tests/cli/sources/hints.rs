@@ -93,6 +93,8 @@ fn javas_stack_and_heap_are_large_and_running_out_of_either_is_mle() {
     ends_in("a.java", &java("down(50000000);"), "MLE", "stack");
     let hoard = "var all = new java.util.LinkedList<int[]>(); for (int i = 0; i < 500000; i++) all.add(new int[250]);";
     ends_in("a.java", &java(hoard), "MLE", "heap");
+    let in_thread = "new Thread(null, () -> System.out.print(down(50000000)), \"\", 1 << 20).start(); if (a.length == 0) return;";
+    ends_in("a.java", &java(in_thread), "MLE", "stack");
 }
 
 #[test]
