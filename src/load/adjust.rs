@@ -20,6 +20,7 @@ pub fn list_groups(problem: &mut Problem) {
 pub fn settings(problem: &mut Problem, settings: &ProblemSettings) {
     let limits = settings.limits();
     limits.apply(&mut problem.limits);
+    problem.time_is_underived &= limits.time.is_none();
     for case in &mut problem.cases {
         case.time = case.time.filter(|_| limits.time.is_none());
         case.memory = case.memory.filter(|_| limits.memory.is_none());

@@ -112,12 +112,14 @@ impl Catalog {
         self.find(problem, Depth::Preview)
     }
 
-    /// For detection: the listed problems that load, with only their samples.
+    /// For detection: the listed problems that load. Users' own have only their samples.
     pub fn candidates(&self) -> Vec<Problem> {
         let untimed = self.untimed();
         let candidate = |listing: &Listing| {
             let mut problem = untimed.named(&listing.name, Depth::Preview).ok()?;
-            problem.cases.retain(Case::is_sample);
+            if !listing.built_in {
+                problem.cases.retain(Case::is_sample);
+            }
             Some(problem)
         };
         self.listings().iter().filter_map(candidate).collect()

@@ -7,6 +7,8 @@ mod document;
 mod extra;
 mod folder;
 mod listing;
+#[cfg(test)]
+mod mutation;
 mod own;
 mod package;
 mod place;

@@ -21,6 +21,8 @@ pub struct Problem {
     pub title: String,
     pub statement: String,
     pub limits: Limits,
+    /// The time limit is a stand-in, because the command had no need to derive the real one.
+    pub time_is_underived: bool,
     /// Used unless `roles` holds a checker or an interactor.
     pub comparison: Comparison,
     pub file_io: Option<FileIo>,

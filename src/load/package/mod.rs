@@ -140,6 +140,7 @@ impl Package<'_> {
         if metadata.time.is_none() && self.catalog.derives_time {
             timing::derive(&mut problem, &submissions, metadata, self.catalog)?;
         }
+        problem.time_is_underived = metadata.time.is_none() && !self.catalog.derives_time;
         // A custom validator's answer files may hold anything, so no program can stand in for them.
         if compares && !self.is_verifying() {
             self.add_reference(&mut problem, &submissions);
@@ -171,8 +172,9 @@ impl Package<'_> {
                 rules.any(|rule| rule.cases.is_none() && rule.permitted == [Verdict::Accepted])
             });
         let ranked = accepted.filter_map(|expected| {
-            let language = self.catalog.toolchain.language_of(&expected.path)?;
-            Some((!matches!(language, "c" | "cpp"), &expected.path))
+            self.catalog.toolchain.language_of(&expected.path)?;
+            let extension = expected.path.extension()?.to_str()?;
+            Some((!matches!(extension, "c" | "cc" | "cpp"), &expected.path))
         });
         if let Some((_, path)) = ranked.min_by_key(|&(rank, _)| rank) {
             let program = self.catalog.helper(

@@ -1,1 +1,96 @@
-//! Users' own problems, and `judge.toml`.
+//! Users' own problems: `judge.toml`, folders of cases and ICPC packages.
+
+mod checkers;
+mod configuration;
+mod expectations;
+mod folders;
+mod interaction;
+mod own;
+mod packages;
+mod scoring;
+
+use std::io::{Cursor, Write};
+
+use serde_json::Value;
+
+use crate::support::Desk;
+
+/// Solves every problem here: doubles the number that it reads.
+const DOUBLE: &str = "#!/bin/sh\nread n && echo $((n * 2))\n";
+
+/// A desk with these files, and with `./double`.
+fn desk_with(files: &[(&str, &str)]) -> Desk {
+    let desk = Desk::new();
+    desk.script("double", DOUBLE);
+    for (name, contents) in files {
+        desk.write(name, contents);
+    }
+    desk
+}
+
+/// For each `(name, n)`, writes `NAME.in` with n and `NAME.ans` with its double.
+fn add_cases(desk: &Desk, folder: &str, cases: &[(&str, u32)]) {
+    for (name, n) in cases {
+        desk.write(format!("{folder}/{name}.in"), format!("{n}\n"));
+        desk.write(format!("{folder}/{name}.ans"), format!("{}\n", 2 * n));
+    }
+}
+
+/// The package `pack`, with a sample (1) and two secret cases (2 and 3). Its time limit is set, so
+/// `yaml` can go on with more limits or with keys of its own.
+fn package(yaml: &str, files: &[(&str, &str)]) -> Desk {
+    let desk = desk_with(&[("pack/problem.yaml", &format!("limits:\n  time_limit: 1\n{yaml}"))]);
+    add_cases(&desk, "pack/data", &[("sample/1", 1), ("secret/a", 2), ("secret/b", 3)]);
+    for (name, contents) in files {
+        desk.write(format!("pack/{name}"), contents);
+    }
+    desk
+}
+
+const MODERN: &str = "problem_format_version: 2025-09\n";
+
+/// A script that doubles, but runs `action` on the inputs that match the shell pattern.
+fn double_but(pattern: &str, action: &str) -> String {
+    format!("#!/bin/sh\nread n\ncase $n in {pattern}) {action};; *) echo $((n * 2));; esac\n")
+}
+
+fn run(desk: &Desk, program: &str, problem: &str) -> Value {
+    desk.json(&["run", program, "-p", problem, "--all", "--no-shrink"])
+}
+
+/// The score of a program that is wrong on the inputs that match the shell pattern.
+fn score_failing(desk: &Desk, problem: &str, pattern: &str) -> Value {
+    desk.script("partial", double_but(pattern, "echo wrong"));
+    run(desk, "./partial", problem)["score"].clone()
+}
+
+/// One field of every case, with spaces between.
+fn column(report: &Value, field: &str) -> String {
+    let cases = report["cases"].as_array().unwrap().iter();
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    cases.map(|case| text(&case[field])).collect::<Vec<_>>().join(" ")
+}
+
+/// Exit code 2, no report, and each of `words` in the message.
+#[track_caller]
+fn assert_refused(desk: &Desk, args: &[&str], words: &[&str]) {
+    let output = desk.judge(args).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{words:?}: {said}");
+    for word in words {
+        assert!(said.contains(word), "no {word:?} in: {said}");
+    }
+}
+
+fn zip(files: &[(&str, &str)], links: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let options = zip::write::SimpleFileOptions::default();
+    for (name, contents) in files {
+        zip.start_file(*name, options).unwrap();
+        zip.write_all(contents.as_bytes()).unwrap();
+    }
+    for (name, target) in links {
+        zip.add_symlink(*name, *target, options).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}

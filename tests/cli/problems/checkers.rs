@@ -1,0 +1,120 @@
+//! The testlib and ICPC protocols, with sound checkers and broken ones.
+
+use super::*;
+
+/// A problem `p` whose checker runs the line that each input holds.
+fn obedient(protocol: &str, orders: &[&str]) -> Desk {
+    let table = format!(
+        "[problems.p]\nchecker = 'check'\nprotocol = '{protocol}'\nhelper_time = '500ms'\n"
+    );
+    let desk = desk_with(&[("judge.toml", &table), ("check", "#!/bin/sh\n. \"$1\"\n")]);
+    for (index, order) in orders.iter().enumerate() {
+        desk.write(format!("cases/p/{index}.in"), order);
+        desk.write(format!("cases/p/{index}.ans"), "the answer\n");
+    }
+    desk.script("say", "#!/bin/sh\necho the output\n");
+    desk
+}
+
+#[test]
+fn a_testlib_checker_rules_by_its_exit_code() {
+    let desk = obedient(
+        "testlib",
+        &[
+            "grep -q output \"$2\" && grep -q answer \"$3\"",
+            "echo 'wrong answer 1st line differs' >&2; exit 1",
+            "exit 2",
+            "exit 4",
+            "exit 8",
+            "echo 'points 0.25 a quarter' >&2; exit 7",
+            "echo 'points 1' >&2; exit 7",
+            "echo 'points 0' >&2; exit 7",
+        ],
+    );
+    let report = run(&desk, "./say", "p");
+    assert_eq!(column(&report, "verdict"), "AC WA PE PE PE WA AC WA");
+    assert_eq!(report["cases"][1]["message"], "wrong answer 1st line differs");
+    assert_eq!(report["cases"][5]["score"], 0.25);
+    assert!((report["score"].as_f64().unwrap() - 28.125).abs() < 0.01, "{report}");
+}
+
+#[test]
+fn a_broken_testlib_checker_is_a_judge_error() {
+    let desk = obedient(
+        "testlib",
+        &[
+            "echo 'FAIL the answer is worse' >&2; exit 3",
+            "exit 42",
+            "kill -SEGV $$",
+            "exec sleep 30",
+            "echo 'points 50' >&2; exit 7",
+            "echo 'points nan' >&2; exit 7",
+            "exit 7",
+            "echo 'Traceback (most recent call last):' >&2; exit 1",
+            "if then",
+        ],
+    );
+    let report = run(&desk, "./say", "p");
+    assert_eq!(column(&report, "verdict"), ["JE"; 9].join(" "));
+    assert!(report["score"].is_null());
+    assert!(report["cases"][0].to_string().contains("the answer is worse"));
+    desk.judge(&["run", "./say", "-p", "p", "--case", "1"]).assert().code(3);
+}
+
+#[test]
+fn an_icpc_checker_rules_by_42_and_43_and_nothing_else() {
+    let desk = obedient(
+        "icpc",
+        &[
+            "grep -q output && grep -q answer \"$2\" && exit 42",
+            "echo for judges > \"$3\"judgemessage.txt; echo for you > \"$3\"teammessage.txt; exit 43",
+            "exit 0",
+            "echo why > \"$3\"judgemessage.txt; exit 1",
+            "kill -ABRT $$",
+        ],
+    );
+    let report = run(&desk, "./say", "p");
+    assert_eq!(column(&report, "verdict"), "AC WA JE JE JE");
+    assert!(report["cases"][1]["message"].as_str().unwrap().contains("for you"));
+    assert_eq!(report["cases"][1]["judge_message"], "for judges");
+    assert_eq!(report["cases"][3]["judge_message"], "why");
+}
+
+#[test]
+fn a_message_for_judges_reaches_no_feedback_page() {
+    let tell =
+        "printf 'sec%s' ret-42 > \"$3\"judgemessage.txt; echo try-again > \"$3\"teammessage.txt";
+    let desk = obedient("icpc", &[&format!("{tell}; exit 43"), &format!("{tell}; exit 1")]);
+    desk.script("class/ann", "#!/bin/sh\necho 1\n");
+    desk.judge(&["grade", "class", "-p", "p", "--out", "marks"]).assert().code(3);
+    let pages = walkdir::WalkDir::new(desk.path("marks/feedback")).into_iter().flatten();
+    let pages: String =
+        pages.filter_map(|page| std::fs::read_to_string(page.path()).ok()).collect();
+    assert!(pages.contains("try-again") && !pages.contains("secret-42"), "{pages}");
+}
+
+#[test]
+fn a_checker_beside_the_cases_is_built_with_its_header() {
+    let source = "#include \"testlib.h\"\nint main(void) { return VERDICT; }\n";
+    let desk = desk_with(&[("p/checker.c", source)]);
+    add_cases(&desk, "p", &[("1", 1)]);
+    assert_refused(&desk, &["run", "./double", "-p", "p"], &["testlib.h", "missing"]);
+    desk.write("testlib.h", "#define VERDICT 2\n");
+    assert_eq!(run(&desk, "./double", "p")["verdict"], "PE");
+    desk.write("p/testlib.h", "#define VERDICT 1\n");
+    assert_eq!(run(&desk, "./double", "p")["verdict"], "WA");
+    desk.write("p/testlib.h", "\n");
+    let report = run(&desk, "./double", "p");
+    assert_eq!(report["verdict"], "JE");
+    assert!(column(&report, "message").contains("VERDICT"), "{report}");
+}
+
+#[test]
+fn a_tolerance_accepts_near_numbers_but_never_nan() {
+    let desk = desk_with(&[("judge.toml", "[problems.p]\ntolerance = 1e-3\n")]);
+    for (index, said) in ["1.0009", "1.002", "nan"].iter().enumerate() {
+        desk.write(format!("cases/p/{index}.in"), said);
+        desk.write(format!("cases/p/{index}.ans"), "1\n");
+    }
+    assert_eq!(column(&run(&desk, "cat", "p"), "verdict"), "AC WA WA");
+}

@@ -1,0 +1,74 @@
+//! Interactive problems, in both protocols.
+
+use super::*;
+
+/// Says the input's number, and wants its double.
+const VALIDATOR: &str = "#!/bin/sh\nread n < \"$1\"; echo $n; read reply\n\
+    [ \"$reply\" = $((n * 2)) ] && exit 42\necho \"got '$reply'\" > \"$3\"/judgemessage.txt; exit 43\n";
+
+fn interactive(validator: &str) -> Desk {
+    package(&format!("{MODERN}type: interactive\n"), &[("output_validator/run", validator)])
+}
+
+fn one_case(desk: &Desk, script: &str) -> Value {
+    desk.script("program", format!("#!/bin/sh\n{script}\n"));
+    desk.json(&["run", "./program", "-p", "pack", "--case", "secret/a", "--time-limit", "300ms"])
+}
+
+#[test]
+fn whoever_fails_first_decides_the_verdict() {
+    let desk = interactive(VALIDATOR);
+    for (script, verdict) in [
+        ("read n; echo $((n * 2))", "AC"),
+        ("read n; echo 0", "WA"),
+        ("exit 0", "WA"),
+        ("read n; kill -SEGV $$", "RE"),
+        ("read n; echo $((n * 2)); exit 1", "RE"),
+        ("read n; echo 0; exec sleep 30", "WA"),
+        ("read n; echo 0; read eof; exit 1", "WA"),
+    ] {
+        assert_eq!(one_case(&desk, script)["verdict"], verdict, "{script}");
+    }
+}
+
+#[test]
+fn a_deadlock_is_tle_with_a_hint_about_flushing() {
+    let report = one_case(&interactive(VALIDATOR), "read n; read more");
+    assert_eq!(report["verdict"], "TLE");
+    assert!(report["notes"].to_string().to_lowercase().contains("flush"), "{report}");
+}
+
+#[test]
+fn the_interactors_time_is_not_charged() {
+    let busy = "#!/bin/sh\nsh -c 'ulimit -t 2; while :; do :; done'\necho 2; read reply; exit 42\n";
+    assert_eq!(one_case(&interactive(busy), "read n; echo 4")["verdict"], "AC");
+}
+
+#[test]
+fn an_interactor_that_breaks_is_a_judge_error() {
+    for validator in ["#!/bin/sh\nexit 0\n", "#!/bin/sh\nkill -SEGV $$\n"] {
+        assert_eq!(one_case(&interactive(validator), "read n || exit 1")["verdict"], "JE");
+    }
+}
+
+#[test]
+fn a_failure_shows_the_end_of_the_conversation() {
+    let desk =
+        package("validation: custom interactive\n", &[("output_validators/v/run", VALIDATOR)]);
+    desk.script("program", "#!/bin/sh\nread n; echo my-last-$((n + 5))\n");
+    let output = desk.judge(&["run", "./program", "-p", "pack"]).assert().code(1);
+    let report = String::from_utf8_lossy(&output.get_output().stdout);
+    assert!(report.lines().any(|line| line.ends_with("my-last-6")), "{report}");
+}
+
+#[test]
+fn a_testlib_interactor_hands_its_result_to_the_checker() {
+    let desk = desk_with(&[
+        ("judge.toml", "[problems.p]\ninteractor = 'talk'\nchecker = 'check'\n"),
+        ("talk", "#!/bin/sh\ncat \"$1\"; read reply || exit 2; echo $reply > \"$2\"\n"),
+        ("check", "#!/bin/sh\ncmp -s \"$2\" \"$3\"\n"),
+    ]);
+    add_cases(&desk, "cases/p", &[("1", 1), ("2", 2), ("3", 3)]);
+    desk.script("program", double_but("2) echo 5;; 3", "exit"));
+    assert_eq!(column(&run(&desk, "./program", "p"), "verdict"), "AC WA PE");
+}
