@@ -84,8 +84,9 @@ fn an_icpc_checker_rules_by_42_and_43_and_nothing_else() {
 fn a_message_for_judges_reaches_no_feedback_page() {
     let tell =
         "printf 'sec%s' ret-42 > \"$3\"judgemessage.txt; echo try-again > \"$3\"teammessage.txt";
-    let desk = obedient("icpc", &[&format!("{tell}; exit 43"), &format!("{tell}; exit 1")]);
-    desk.script("class/ann", "#!/bin/sh\necho 1\n");
+    let desk = obedient("icpc", &[&format!("{tell}; read code; exit $code")]);
+    desk.script("class/ann", "#!/bin/sh\necho 43\n");
+    desk.script("class/bob", "#!/bin/sh\necho 1\n");
     desk.judge(&["grade", "class", "-p", "p", "--out", "marks"]).assert().code(3);
     let pages = walkdir::WalkDir::new(desk.path("marks/feedback")).into_iter().flatten();
     let pages: String =

@@ -205,10 +205,8 @@ fn show_gives_the_statement_and_sample_interactions() {
         ],
     );
     fs::remove_dir_all(desk.path("pack/data/secret")).unwrap();
+    assert!(run(&desk, "./double", "pack")["notes"].to_string().contains("only samples"));
     let shown = desk.json(SHOW).to_string();
-    assert!(
-        ["Twice", "Double $n$.", ">42", "only samples"].iter().all(|text| shown.contains(text)),
-        "{shown}"
-    );
+    assert!(["Twice", "Double $n$.", ">42"].iter().all(|text| shown.contains(text)), "{shown}");
     assert!(!shown.contains("comment") && !shown.contains("section"), "{shown}");
 }
