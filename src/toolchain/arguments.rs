@@ -44,8 +44,10 @@ pub fn resolve(
         let mut role = role_of(reader, previous, text);
         if is_wrapper && is_runtime(word) {
             (reader, is_wrapper) = (family(word.as_ref()), false);
-            arguments.commands.push(word.clone());
             role = if is_bare(word) { Role::Text } else { Role::MaybePath };
+            let command =
+                if is_bare(word) { word.clone() } else { machine.absolute(word.as_ref()).into() };
+            arguments.commands.push(command);
         } else if role == Role::Text && SHELLS.contains(&reader) {
             arguments.commands.push(word.clone());
         } else if reader == "java" && role != Role::PathList && !text.starts_with('-') {

@@ -1,7 +1,7 @@
 //! Prepares an executable that runs from where it is, with the arguments that the user gave it.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::machine::{head, is_bare, is_executable, is_system, quoted, real, shown};
@@ -24,7 +24,12 @@ pub fn prepare(
     };
     let is_runtime = |word: &OsStr| locate(word).is_some_and(|path| tools.is_runtime(&path));
 
-    let (path, mut needs) = if is_runtime(program.as_os_str()) {
+    // A contestant may call a solution `python3`, but only the user gives it arguments.
+    let is_trusted = |path: PathBuf| !words.is_empty() || tools.machine.is_on_path(&path);
+    let is_tool =
+        is_runtime(program.as_os_str()) && locate(program.as_os_str()).is_some_and(is_trusted);
+
+    let (path, mut needs) = if is_tool {
         refuse_missing_source(shared, words)?;
         let tool = tools.find(program.as_os_str()).ok_or_else(|| {
             let what =
@@ -47,10 +52,7 @@ pub fn prepare(
 
     let arguments = arguments::resolve(&tools.machine, program, words, is_runtime);
     for command in &arguments.commands {
-        match tools.find(command).filter(|_| is_runtime(command)) {
-            Some(tool) => needs.add(&tool.needs),
-            None => needs.add(&tools.requested_in(&command.to_string_lossy())),
-        }
+        needs.add(&tools.requested_in(&command.to_string_lossy()));
     }
     let has_shell = needs.names.iter().any(|name| SHELLS.contains(&name.as_str()));
     let files: Vec<_> = arguments.named.iter().filter(|named| named.is_file()).cloned().collect();
@@ -58,7 +60,7 @@ pub fn prepare(
         needs.add(&needs_of_argument(shared, file, has_shell, options));
     }
 
-    let own = Some(path.clone()).filter(|path| !is_system(&real(path)) && !tools.is_runtime(path));
+    let own = Some(path.clone()).filter(|path| !is_tool && !is_system(&real(path)));
     let origin = Origin::InPlace {
         words: words.to_vec(),
         files: own.into_iter().chain(files).collect(),

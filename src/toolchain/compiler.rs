@@ -17,10 +17,13 @@ use crate::model::{
 };
 use crate::sandbox::Sandbox;
 
+const MAX_WRITTEN: ByteSize = ByteSize::mib(256);
+
 pub const LIMITS: RunLimits = RunLimits {
     cpu: Duration::from_secs(60),
     memory: ByteSize::mib(2048),
-    output: ByteSize::mib(256),
+    // The scratch folder holds 64 MiB more than this.
+    output: ByteSize::new(MAX_WRITTEN.bytes() - ByteSize::mib(64).bytes()),
 };
 
 /// What `{cache}` is called in the scratch folder.
@@ -195,7 +198,7 @@ fn limit_in_words(exceeded: Exceeded) -> String {
         Exceeded::Cpu => format!("{} of CPU time", show_time(LIMITS.cpu)),
         Exceeded::Wall => format!("{} of waiting", show_time(LIMITS.wall())),
         Exceeded::Memory | Exceeded::Stack => format!("{} of memory", LIMITS.memory),
-        Exceeded::Output | Exceeded::Scratch => format!("{} written", LIMITS.output),
+        Exceeded::Output | Exceeded::Scratch => format!("{MAX_WRITTEN} written"),
         Exceeded::Tasks => format!("{MAX_TASKS} processes and threads"),
     }
 }

@@ -105,7 +105,16 @@ impl Search<'_> {
             .chain([&*self.machine.working_folder]);
         let mut beside = folders
             .flat_map(|folder| names.iter().flatten().map(move |name| (folder, folder.join(name))));
-        let (folder, file) = beside.find(|(_, file)| self.is_closed(file))?;
+        let Some((folder, file)) = beside.find(|(_, file)| self.is_closed(file)) else {
+            let library = between("error while loading shared libraries: ", ":")?;
+            return self.is_confined.then(|| {
+                format!(
+                    "The program needs the library {}. If that is outside the system folders, add \
+                 --allow-read with its folder, or link it statically.",
+                    shown(library)
+                )
+            });
+        };
         Some(format!(
             "The program needs {}, which it may not read. To let it, add --allow-read {}",
             shown(file),

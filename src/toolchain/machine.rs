@@ -15,9 +15,13 @@ pub const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 const SYSTEM_FOLDERS: [&str; 7] = ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/libx32"];
 
-/// Below the home folder, and holding more than one tool's files.
-const SHARED_IN_HOME: [&str; 6] =
-    [".cache", ".cargo", ".config", ".local/share", ".local/state", ".ssh"];
+/// Holding more than one tool's files.
+const SHARED: [&str; 10] =
+    ["/", "/home", "/Users", "/root", "/opt", "/var", "/srv", "/mnt", "/media", "/tmp"];
+
+/// Below the home folder, likewise.
+const SHARED_IN_HOME: [&str; 7] =
+    [".cache", ".local", ".cargo", ".config", ".local/share", ".local/state", ".ssh"];
 
 pub struct Machine {
     pub home: Option<PathBuf>,
@@ -64,9 +68,9 @@ impl Machine {
     pub fn is_shared(&self, folder: &Path) -> bool {
         let folder = real(folder);
         let holds = |inner: &Path| real(inner).starts_with(&folder);
-        folder.components().count() <= 2
-            || folder.parent() == Some(Path::new("/home"))
-            || SHARED_IN_HOME.iter().chain(&[".local"]).any(|name| folder.ends_with(name))
+        SHARED.iter().any(|shared| folder == Path::new(shared))
+            || ["/home", "/Users"].iter().any(|homes| folder.parent() == Some(Path::new(homes)))
+            || SHARED_IN_HOME.iter().any(|name| folder.ends_with(name))
             || holds(&self.working_folder)
             || holds(&env::temp_dir())
             || self.home.as_deref().is_some_and(holds)

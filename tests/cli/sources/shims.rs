@@ -125,6 +125,8 @@ fn a_programs_text_cannot_get_it_a_private_file_or_the_reference() {
         let status = at_home(&desk, "bin", &["./program"]).output().unwrap().status.code();
         assert!(matches!(status, Some(1 | 2)), "{script} gave {status:?}");
     }
+    desk.script("python3", format!("#!/bin/sh\n{solver}\n"));
+    expect_of(&mut at_home(&desk, "bin", &["./python3"]), "RE");
     desk.script("program", format!("#!/bin/sh\n{solver}\n"));
     expect_of(
         &mut at_home(&desk, "bin", &["./program", "--allow-read", &solver.to_string()]),
