@@ -19,8 +19,12 @@ fn are_all_accepted(files: &[(&str, &str)]) {
     let output = desk.judge(&["verify", "-p", "./p", "--format", "junit"]).output().unwrap();
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success(), "{said}{}", String::from_utf8_lossy(&output.stderr));
-    assert_lacks(&said, "<skipped");
-    files.iter().for_each(|(name, _)| assert_has(&said, name.split('/').next().unwrap()));
+    let report = roxmltree::Document::parse(&said).unwrap();
+    for (file, _) in files {
+        let name = format!("accepted/{}", file.split('/').next().unwrap());
+        let judged = report.descendants().find(|it| it.attribute("name") == Some(&name));
+        assert!(judged.is_some_and(|judged| !judged.has_children()), "{name}: {said}");
+    }
 }
 
 #[test]
