@@ -27,7 +27,13 @@ pub(super) fn execute(args: Args, shared: &Shared) -> Result<Exit, Error> {
         }
         TierReport::Unavailable { .. } => None,
     });
-    let languages = Vec::new();
+    let languages = session.toolchain.inventory().into_iter().map(|installed| LanguageStatus {
+        name: installed.language,
+        extensions: installed.extensions,
+        cure: installed.tool.as_ref().err().map(|missing| missing.help.clone()),
+        version: installed.tool.ok(),
+    });
+    let languages = languages.collect();
     let checkup = Checkup { schema: 1, isolation: best.map(|(tier, _)| tier), tiers, languages };
     match args.format {
         TextOrJson::Human => output::print(&doctor::human(&checkup))?,

@@ -103,7 +103,7 @@ fn clear_up(supervisor: i32, cgroup: Option<&Path>, folder: &Path) {
             Status::Ended(_) | Status::Paused { .. } => {}
             Status::Running => {
                 census::for_each_descendant(|id| {
-                    drop(Pid::from_raw(id).map(|id| kill_process(id, Signal::KILL)))
+                    let _ = Pid::from_raw(id).map(|id| kill_process(id, Signal::KILL));
                 });
                 std::thread::sleep(Duration::from_micros(200));
             }

@@ -12,7 +12,7 @@ mod root;
 mod rules;
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ use rustix::thread::{disable_transparent_huge_pages, set_no_new_privs};
 
 use super::scratch;
 use super::supervisor::{Cell, make_scratch};
-use super::sys::linux::{Pass, leave_keyring};
+use super::sys::linux::{Pass, drop_code_pages, leave_keyring};
 use super::sys::seccomp;
 use super::wire::{self, Setup};
 use crate::model::{Fault, Isolation, Step};
@@ -38,6 +38,8 @@ use crate::model::{Fault, Isolation, Step};
 pub const ADOPTS_ORPHANS: bool = true;
 pub const CAN_TRACE: bool = true;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+
+const RESET_PEAK: &[u8] = b"5";
 
 /// Still ours after an upgrade has replaced the file.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -87,6 +89,7 @@ pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
     // Huge pages would make a sparse array's resident size depend on the machine's settings.
     let _ = disable_transparent_huge_pages(true);
     let clock = clock::TreeClock::open(cgroup);
+    let peak = File::options().write(true).open("/proc/self/clear_refs");
 
     let (area, working_folder, temporary_folder) = if tier == Isolation::Namespaces {
         (root::build(setup, &ids)?, root::WORKING_FOLDER.into(), "/tmp".into())
@@ -116,6 +119,9 @@ pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
         let gaps = landlock.filter(|_| tier == Isolation::Landlock).map(rules::Landlock::gaps);
         install_filter(gaps, pass, &lifeline).step("install the seccomp filter")?;
     }
+    // A program inherits the peak memory of whoever vforks it, so forget what set-up took.
+    drop_code_pages();
+    let _ = peak.and_then(|mut peak| peak.write_all(RESET_PEAK));
     Ok(Cell { area, working_folder, temporary_folder, lifeline: Some(lifeline), guard })
 }
 

@@ -73,6 +73,20 @@ pub fn open_task_clock() -> io::Result<File> {
     .map(File::from)
 }
 
+/// Lets go of the pages of our own code. Those still needed come back from the page cache.
+pub fn drop_code_pages() {
+    let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
+    let code = maps.lines().filter(|line| line.contains(" r-xp ") && line.contains(" /"));
+    for (start, end) in code.filter_map(|line| line.split(' ').next()?.split_once('-')) {
+        if let (Ok(start), Ok(end)) =
+            (usize::from_str_radix(start, 16), usize::from_str_radix(end, 16))
+        {
+            // SAFETY: code is never written, so its file holds the same bytes.
+            unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
+        }
+    }
+}
+
 /// 0 where there is no Landlock.
 pub fn landlock_abi() -> i32 {
     const ASK_VERSION: c_long = 1;

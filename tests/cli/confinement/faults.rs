@@ -1,0 +1,78 @@
+//! Our own faults are JE, with the step and the errno.
+
+use std::io::Read;
+
+use predicates::str::contains;
+use rustix::process::Signal;
+use serde_json::Value;
+
+use super::leftovers::{Underway, is_running, send, wait_until};
+use super::{Cell, cells, is_available, parse};
+use crate::support::{JUDGE, User};
+
+#[test]
+fn a_dead_supervisor_or_keeper_is_a_judge_error() {
+    for cell in cells("litter") {
+        for kill_keeper in [false, true] {
+            let mut run = Underway::start(&cell);
+            send(if kill_keeper { run.keeper } else { run.supervisor }, Signal::KILL);
+            let mut text = String::new();
+            run.judge.stdout.take().unwrap().read_to_string(&mut text).unwrap();
+            let report: Value = serde_json::from_str(&text).unwrap();
+            assert_eq!(
+                (run.judge.wait().unwrap().code(), &report["verdict"]),
+                (Some(3), &"JE".into()),
+                "{cell}: {text}"
+            );
+            assert!(text.contains("supervisor") && text.contains("os error"), "{text}");
+            wait_until("something was left", || !is_running(&run.daemon) && !run.left_a_cgroup());
+        }
+    }
+}
+
+#[test]
+fn a_missing_temporary_folder_is_a_judge_error() {
+    let cell = Cell::new(User::Current, "auto", "", "ordinary");
+    let mut judge = cell.judge("auto", &[], &["./program", "nothing"]);
+    judge.env("TMPDIR", cell.desk.path("missing"));
+    judge
+        .assert()
+        .code(3)
+        .stdout(contains("\"JE\""))
+        .stdout(contains("temporary folder"))
+        .stdout(contains("os error 2"));
+}
+
+#[test]
+#[ignore = "needs user namespaces and util-linux, to make a small disk"]
+fn a_full_disk_is_a_judge_error_unless_the_program_needed_none() {
+    let cell = Cell::new(User::Current, "landlock", "", "ordinary");
+    for (act, verdict) in [("tmpdir", "JE"), ("nothing", "AC")] {
+        let mut shell = cell.desk.command("unshare");
+        let fill = r#"mount -t tmpfs -o size=1m tmpfs "$TMPDIR" && head -c 1m /dev/zero >"$TMPDIR/full" && exec "$@""#;
+        shell.args(["-Urm", "sh", "-c", fill, "sh", JUDGE]).args(Cell::arguments(
+            "landlock",
+            &[],
+            &["./program", act],
+        ));
+        let report = parse(assert_cmd::Command::from_std(shell));
+        assert_eq!(report["verdict"], verdict, "{report:#}");
+        assert_eq!(report.to_string().contains("os error 28"), verdict == "JE", "{report:#}");
+    }
+}
+
+#[test]
+fn auto_takes_the_next_tier_and_a_named_one_never_falls_back() {
+    let command = ["./program", "nothing"];
+    let cell = Cell::new(User::Current, "auto", "namespaces", "ordinary");
+    cell.judge("namespaces", &[], &command).assert().code(2).stderr(contains("judge doctor"));
+    if is_available("landlock") {
+        assert_eq!(parse(cell.judge("auto", &[], &command))["isolation"], "landlock");
+    }
+    let bare = Cell { without: "namespaces,landlock", ..cell };
+    bare.judge("auto", &[], &command)
+        .assert()
+        .success()
+        .stdout(contains("\"isolation\": \"none\""))
+        .stderr(contains("warning"));
+}

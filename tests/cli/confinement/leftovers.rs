@@ -1,0 +1,159 @@
+//! Nothing outlives a case or the judge.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Child, Stdio};
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use super::{Cell, cells};
+
+const TWO_CASES: [&str; 8] =
+    ["--case", "small-02", "--case", "small-03", "-j", "1", "--time-limit", "30"];
+
+/// A process name that no other test uses.
+fn fresh_name() -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    format!("j{}-{}", std::process::id(), NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+pub fn is_running(name: &str) -> bool {
+    let mut processes = fs::read_dir("/proc").unwrap().flatten();
+    processes.any(|process| {
+        fs::read_to_string(process.path().join("comm")).is_ok_and(|found| found.trim() == name)
+    })
+}
+
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let began = Instant::now();
+    while !holds() {
+        assert!(began.elapsed() < Duration::from_secs(40), "{what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+pub fn children(id: u32) -> Vec<u32> {
+    let lists = fs::read_dir(format!("/proc/{id}/task"))
+        .unwrap()
+        .flatten()
+        .filter_map(|task| fs::read_to_string(task.path().join("children")).ok());
+    lists.collect::<String>().split_whitespace().map(|child| child.parse().unwrap()).collect()
+}
+
+pub fn send(id: u32, signal: Signal) {
+    kill_process(Pid::from_raw(id as i32).unwrap(), signal).unwrap();
+}
+
+/// A judge in the middle of a case whose program has started a daemon.
+pub struct Underway {
+    pub judge: Child,
+    pub daemon: String,
+    pub keeper: u32,
+    pub supervisor: u32,
+    cgroups: Vec<PathBuf>,
+}
+
+impl Underway {
+    pub fn start(cell: &Cell) -> Self {
+        let daemon = fresh_name();
+        let target = format!("%{daemon}");
+        let mut judge = cell.desk.process(&Cell::arguments(
+            cell.tier,
+            &["--time-limit", "30"],
+            &["./program", "daemon", &target, "wait"],
+        ));
+        let judge = judge
+            .env("JUDGE_WITHOUT", cell.without)
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        wait_until("the daemon never started", || is_running(&daemon));
+        let family = children(judge.id()).into_iter().flat_map(|keeper| {
+            children(keeper).into_iter().map(move |supervisor| (keeper, supervisor))
+        });
+        let (keeper, supervisor) = family.into_iter().last().unwrap();
+        let groups = fs::read_to_string(format!("/proc/{supervisor}/cgroup")).unwrap();
+        let ours = groups
+            .lines()
+            .filter_map(|line| line.strip_prefix("0::"))
+            .filter(|group| group.contains("judge-sandbox"));
+        let cgroups = ours
+            .flat_map(|group| {
+                ["/sys/fs/cgroup", "/sys/fs/cgroup/unified"]
+                    .map(|top| format!("{top}{group}").into())
+            })
+            .collect();
+        Self { judge, daemon, keeper, supervisor, cgroups }
+    }
+
+    pub fn left_a_cgroup(&self) -> bool {
+        self.cgroups.iter().any(|group| group.exists())
+    }
+}
+
+fn temporary_files(cell: &Cell) -> usize {
+    fs::read_dir(cell.desk.beside("tmp")).unwrap().count()
+}
+
+#[test]
+fn nothing_is_left_for_the_next_case_and_no_link_is_followed() {
+    for cell in cells("litter") {
+        let precious = cell.desk.write("precious/file", "kept");
+        cell.expect("AC", &TWO_CASES, "files", precious.parent().unwrap().to_str().unwrap());
+        assert_eq!(
+            (fs::read_to_string(precious).unwrap().as_str(), temporary_files(&cell)),
+            ("kept", 0),
+            "{cell}"
+        );
+    }
+}
+
+#[test]
+fn a_daemon_that_holds_stdout_ends_with_its_case() {
+    for cell in cells("litter") {
+        let name = fresh_name();
+        cell.expect("AC", &TWO_CASES, "daemon", &name);
+        assert!(!is_running(&name), "{cell}");
+    }
+}
+
+#[test]
+fn a_program_cannot_stop_its_supervisor() {
+    for cell in cells("litter") {
+        cell.expect("AC", &TWO_CASES, "parent", "");
+        assert_eq!(cell.report("none", &TWO_CASES, "parent", "")["verdict"], "JE");
+    }
+}
+
+#[test]
+fn an_interrupt_leaves_no_process_folder_cgroup_or_report() {
+    for cell in cells("litter") {
+        for signal in [Signal::INT, Signal::TERM] {
+            let mut run = Underway::start(&cell);
+            assert_eq!(temporary_files(&cell), 1);
+            send(run.judge.id(), signal);
+            assert!(!run.judge.wait().unwrap().success());
+            assert!(
+                !is_running(&run.daemon) && !run.left_a_cgroup() && temporary_files(&cell) == 0,
+                "{cell}"
+            );
+            assert!(run.judge.wait_with_output().unwrap().stdout.is_empty());
+        }
+    }
+}
+
+#[test]
+fn killing_the_judge_leaves_no_process() {
+    for cell in cells("litter") {
+        let mut run = Underway::start(&cell);
+        run.judge.kill().unwrap();
+        run.judge.wait().unwrap();
+        let supervisor = PathBuf::from(format!("/proc/{}", run.supervisor));
+        wait_until("a process outlived the judge", || {
+            !is_running(&run.daemon) && !supervisor.exists() && !run.left_a_cgroup()
+        });
+    }
+}

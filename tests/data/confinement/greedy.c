@@ -1,0 +1,73 @@
+/* Uses time, memory or disk in one way, always a bounded amount, and then answers. */
+#include "answer.h"
+
+static void *work(void *unused) { return burn(0.15), unused; }
+
+static int plunge(int depth) {
+    volatile char frame[1 << 20];
+    frame[0] = 1;
+    return depth ? plunge(depth - 1) + frame[0] : 0;
+}
+
+static void fill(int file) {
+    static char block[1 << 20] = {1};
+    for (int mib = 0; mib < 32; mib++)
+        if (write(file, block, sizeof block) < 0) exit(1);
+}
+
+int main(int argc, char **argv) {
+    char name[32];
+    ACT("burn") burn(atof(TARGET));
+    ACT("sleep") sleep(20);
+    ACT("stop") raise(SIGSTOP);
+    ACT("abort") abort();
+    ACT("null") *(volatile int *)8 = 1;
+    ACT("huge-frames") plunge(1000);
+    ACT("threads") {
+        pthread_t threads[3];
+        for (int at = 0; at < 3; at++) pthread_create(threads + at, NULL, work, NULL);
+        for (int at = 0; at < 3; at++) pthread_join(threads[at], NULL);
+    }
+    ACT("unwaited") signal(SIGCHLD, SIG_IGN), argv[1] = "children";
+    ACT("children")
+        for (int child = 0; child < 10; child++)
+            if (!fork()) burn(0.045), _exit(0);
+            else wait(NULL);
+    ACT("brief-unwaited") {
+        signal(SIGCHLD, SIG_IGN);
+        for (int child = 0; child < 900; child++)
+            if (!fork()) burn(0.0005), _exit(0);
+            else wait(NULL);
+    }
+    ACT("grow") touch(512);
+    ACT("grow-and-crash") touch(70), abort();
+    ACT("split-memory") {
+        for (int child = 0; child < 3; child++)
+            if (!fork()) touch(30), sleep(20), _exit(0);
+        wait(NULL);
+    }
+    ACT("shared-memory") {
+        touch(50);
+        for (int child = 0; child < 3; child++)
+            if (!fork()) usleep(100000), _exit(0);
+        while (wait(NULL) > 0) {}
+    }
+    ACT("borrowed-memory") {
+        touch(50);
+        if (!vfork()) usleep(100000), _exit(0);
+    }
+    ACT("untouched") {
+        static volatile char declared[800 << 20];
+        for (size_t at = 0; at < sizeof declared; at += 1 << 20) declared[at] = 1;
+    }
+    ACT("fill-disk") for (int file = 0; file < 12; file++) sprintf(name, "%d", file), fill(creat(name, 0600));
+    ACT("fill-disk-namelessly") {
+        for (int file = 0; file < 12; file++) fill(fileno(tmpfile()));
+        sleep(20);
+    }
+    ACT("fill-locked-folder") {
+        if (mkdir("locked", 0300)) return 1;
+        for (int file = 0; file < 12; file++) sprintf(name, "locked/%d", file), fill(creat(name, 0600));
+    }
+    return answer();
+}
