@@ -73,7 +73,7 @@ struct Root {
 impl Root {
     fn create(&self) -> io::Result<()> {
         fs::create_dir(&self.path)?;
-        File::options().write(true).create_new(true).mode(0).open(&self.blank)?;
+        File::options().write(true).create_new(true).mode(0o000).open(&self.blank)?;
         Ok(mount_bind(&self.path, &self.path)?)
     }
 

@@ -121,7 +121,9 @@ fn a_busy_machine_changes_no_verdict() {
     thread::scope(|scope| {
         for _ in 0..4 * thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
-                while !done.load(Ordering::Relaxed) && began.elapsed() < Duration::from_secs(60) {}
+                while !done.load(Ordering::Relaxed) && began.elapsed() < Duration::from_secs(60) {
+                    std::hint::spin_loop();
+                }
             });
         }
         let runs = cells.iter().flat_map(|cell| {

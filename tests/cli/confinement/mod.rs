@@ -42,14 +42,16 @@ fn is_available(tier: &str) -> bool {
     let report =
         CHECKUP["tiers"].as_array().unwrap().iter().find(|report| report["tier"] == tier).unwrap();
     if report["status"] != "available" {
-        assert!(std::env::var_os("JUDGE_TEST_ALL_TIERS").is_none(), "{report}");
+        assert!(
+            std::env::var_os("JUDGE_TEST_ALL_TIERS").is_none_or(|demand| demand.is_empty()),
+            "{report}"
+        );
         // Past the test runner's capture, so that it is seen.
-        writeln!(
+        let _ = writeln!(
             std::io::stderr(),
             "NOT TESTED: this machine lacks the {tier} tier: {}",
             report["reason"]
-        )
-        .unwrap();
+        );
     }
     report["status"] == "available"
 }
