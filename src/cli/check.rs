@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use super::options::{Format, Rule, Running, Shared};
@@ -114,9 +115,14 @@ fn case_for(problem: &Problem, input: Data, name: &str) -> Result<Case, Error> {
 fn with_its_own_ending(output: Data, copy: &Path) -> io::Result<Data> {
     match &output {
         Data::Saved(path) if text::lacks_final_newline(path)? => {
-            let mut file = File::create(copy)?;
-            let length = io::copy(&mut data::open(&output)?, &mut file)?;
-            file.set_len(length.saturating_sub(1))?;
+            let mut file = File::create_new(copy)?;
+            let last_at = io::copy(&mut data::open(&output)?, &mut file)?.saturating_sub(1);
+            let mut last = [0];
+            file.read_at(&mut last, last_at)?;
+            // A file that is not text gains no line end.
+            if last == *b"\n" {
+                file.set_len(last_at)?;
+            }
             Ok(Data::File(copy.to_owned()))
         }
         _ => Ok(output),

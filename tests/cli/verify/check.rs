@@ -57,9 +57,13 @@ fn files_saved_on_windows_give_the_same_verdict() {
 fn only_the_exact_comparison_minds_a_missing_last_line_end() {
     let desk = desk();
     desk.write("in", "3\n");
-    for (output, rule, verdict) in
-        [("0", "exact", "PE"), ("0\n", "exact", "AC"), ("0", "trim", "AC"), ("", "lines", "WA")]
-    {
+    for (output, rule, verdict) in [
+        ("0", "exact", "PE"),
+        ("0\n", "exact", "AC"),
+        ("0", "trim", "AC"),
+        ("", "lines", "WA"),
+        ("0\0", "lines", "WA"),
+    ] {
         desk.write("out", output);
         let report = desk.json(&["check", "-p", "queens", "in", "out", "--compare", rule]);
         assert_eq!(report["verdict"], verdict, "{output:?} by {rule}");
