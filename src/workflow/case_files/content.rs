@@ -52,7 +52,7 @@ fn first_difference(mut found: impl BufRead, mut due: impl BufRead) -> io::Resul
         if left.is_empty() && right.is_empty() {
             return Ok(None);
         }
-        let same = &left[..left.iter().zip(right).take_while(|(a, b)| a == b).count()];
+        let same = common_start(left, right);
         if same.is_empty() {
             let (found, due) = (quote(&lead, left), quote(&lead, right));
             return Ok(Some(format!(
@@ -64,12 +64,20 @@ fn first_difference(mut found: impl BufRead, mut due: impl BufRead) -> io::Resul
         if line_start > 0 {
             lead.clear();
         }
-        lead.extend(&same[line_start..]);
+        lead.extend_from_slice(&same[line_start..]);
         lead.drain(..lead.len().saturating_sub(QUOTED_BEFORE));
         let length = same.len();
         found.consume(length);
         due.consume(length);
     }
+}
+
+fn common_start<'a>(left: &'a [u8], right: &[u8]) -> &'a [u8] {
+    let shared = &left[..left.len().min(right.len())];
+    if right.starts_with(shared) {
+        return shared;
+    }
+    &left[..left.iter().zip(right).take_while(|(a, b)| a == b).count()]
 }
 
 fn quote(lead: &[u8], rest: &[u8]) -> String {

@@ -4,14 +4,14 @@ mod content;
 
 use std::collections::{BTreeSet, HashSet};
 use std::fs;
-use std::io;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use content::differs;
 pub use content::{same_text, sha256};
 
 use super::Progress;
-use super::verify::each;
+use super::schedule::in_order;
 use crate::evaluate;
 use crate::files::{atomic, data};
 use crate::model::{ByteSize, Case, Data, Fault, Finding, Problem, Step, counted, printable};
@@ -92,7 +92,7 @@ impl<'a> CaseFiles<'a> {
 
     fn write_case(&self, case: &Case) -> Result<(), Fault> {
         let copy = |path: &Path, from: &Data| {
-            atomic::write_with(path, |file| io::copy(&mut data::open(from)?, file).map(drop))
+            atomic::write_with(path, |mut file| data::copy(from, &mut file))
         };
         let answer = evaluate::answer(self.problem, case)?;
         let size = data::size(&answer).step(format_args!("read the answer to {}", case.id))?;
@@ -170,4 +170,22 @@ fn stem(path: &Path) -> Option<PathBuf> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     let stem = [INPUT, ANSWER, ANSWER_HASH].iter().find_map(|ending| name.strip_suffix(ending))?;
     std::path::absolute(path.with_file_name(stem)).ok().filter(|_| !name.starts_with('.'))
+}
+
+/// One stage of parallel work, with a result for each item, in order.
+pub(super) fn each<'a, I: Sync, R: Send>(
+    jobs: usize,
+    stage: &str,
+    progress: &dyn Progress,
+    items: &'a [I],
+    work: impl Fn(&'a I) -> R + Sync,
+) -> Vec<R> {
+    progress.begin(stage, Some(items.len() as u64));
+    let mut results = Vec::with_capacity(items.len());
+    in_order(jobs, items.iter(), work, |result| {
+        progress.advance();
+        results.push(result);
+        ControlFlow::Continue(())
+    });
+    results
 }

@@ -8,11 +8,8 @@ mod submissions;
 #[cfg(test)]
 mod tests;
 
-use std::ops::ControlFlow;
-
 use super::Progress;
-use super::case_files::{CaseFiles, Form, shown};
-use super::schedule::in_order;
+use super::case_files::{CaseFiles, Form, each, shown};
 use crate::model::{Case, Check, Fault, Finding, Problem, Verification};
 use crate::sandbox::Sandbox;
 use crate::toolchain::{BuildOptions, Toolchain};
@@ -101,22 +98,4 @@ fn name_of(case: &Case) -> String {
 
 fn about_case(case: &Case, fault: impl std::fmt::Display) -> Finding {
     Finding::new(format!("{}: {fault}", name_of(case))).at(case.origin.clone())
-}
-
-/// One stage of parallel work, with a result for each item, in order.
-pub(super) fn each<'a, I: Sync, R: Send>(
-    jobs: usize,
-    stage: &str,
-    progress: &dyn Progress,
-    items: &'a [I],
-    work: impl Fn(&'a I) -> R + Sync,
-) -> Vec<R> {
-    progress.begin(stage, Some(items.len() as u64));
-    let mut results = Vec::with_capacity(items.len());
-    in_order(jobs, items.iter(), work, |result| {
-        progress.advance();
-        results.push(result);
-        ControlFlow::Continue(())
-    });
-    results
 }
