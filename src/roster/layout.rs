@@ -223,7 +223,9 @@ fn holds_a_class(folder: &str, below: &[(&[String], &Entry)], vocabulary: &Vocab
         match parts[1..].iter().position(|part| !vocabulary.is_anonymous(stem(part))) {
             Some(at) => {
                 let name = &parts[1 + at];
-                is_telling |= at + 2 < parts.len() || moodle(name).or(canvas(name)).is_some();
+                is_telling |= at + 2 < parts.len()
+                    || moodle(name).or(canvas(name)).is_some()
+                    || vocabulary.split(stem(name)).1.is_some();
                 personal.insert(name)
             }
             None => anonymous.insert(child),

@@ -3,8 +3,19 @@
 use std::ops::Range;
 
 /// Said of a file, not of its author, when they end its name.
-const TAILS: &[&str] =
-    &["assignment", "copy", "final", "fixed", "homework", "hw", "main", "sol", "solution", "v"];
+const TAILS: &[&str] = &[
+    "assignment",
+    "copy",
+    "final",
+    "fixed",
+    "homework",
+    "hw",
+    "main",
+    "report",
+    "sol",
+    "solution",
+    "v",
+];
 
 /// With [`TAILS`], the words of names that anybody's file or folder might have.
 const COMMON: &[&str] = &[
