@@ -5,14 +5,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
 use super::contents::Nature;
 use super::layout::Place;
-use super::scan::Entry;
+use super::scan::{Entry, tidy};
 use super::words::Vocabulary;
 use crate::files::text;
-use crate::model::{ByteSize, Contestant, Refusal, closest, printable};
+use crate::model::{ByteSize, Contestant, Refusal, closest};
 
 const MAX_SIZE: ByteSize = ByteSize::mib(16);
 const FORM: &str = "write one line a file: file,contestant,problem; an empty cell changes nothing";
@@ -220,20 +218,19 @@ impl Correction {
 type Records = Vec<(u64, Vec<String>)>;
 
 fn records(text: &str, delimiter: u8) -> Records {
-    let cells = |line: &str| {
-        let mut builder = csv::ReaderBuilder::new();
-        let mut reader =
-            builder.has_headers(false).delimiter(delimiter).from_reader(line.as_bytes());
-        let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-        let cell = |cell: &str| printable(cell.trim().nfc().collect::<String>().as_bytes());
-        record.iter().map(cell).collect::<Vec<_>>()
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).delimiter(delimiter);
+    let numbered = |record: csv::StringRecord| {
+        // A record's position is that of the blank lines before it.
+        let position = record.position()?;
+        let blank =
+            text.as_bytes()[position.byte() as usize..].iter().take_while(|&&byte| byte == b'\n');
+        let cells: Vec<_> = record.iter().map(|cell| tidy(cell.trim())).collect();
+        let is_remark = ["sep=", "# "].iter().any(|start| cells[0].starts_with(start));
+        let says_something = cells.iter().any(|cell| cell.contains(char::is_alphanumeric));
+        (says_something && !is_remark).then(|| (position.line() + blank.count() as u64, cells))
     };
-    (1..)
-        .zip(text.split(['\n', '\r']))
-        .filter(|(_, line)| line.contains(char::is_alphanumeric))
-        .filter(|(_, line)| !line.starts_with("sep=") && !line.starts_with("# "))
-        .map(|(number, line)| (number, cells(line)))
-        .collect()
+    builder.from_reader(text.as_bytes()).into_records().flatten().filter_map(numbered).collect()
 }
 
 /// Where the file, the contestant and the problem are, if these cells are the header.

@@ -10,7 +10,7 @@ use crate::files::text;
 use crate::model::{ByteSize, Digest, Digester, Fault, Step};
 
 const MAX_SOURCE: ByteSize = ByteSize::mib(8);
-const MAX_EXECUTABLE: ByteSize = ByteSize::mib(128);
+const MAX_EXECUTABLE: ByteSize = ByteSize::mib(64);
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub enum Nature {
     Header,
     /// A contestant's zip, whose files are listed too.
     Opened,
+    Link,
     Unusable(String),
     /// Left by an operating system or an editor.
     Clutter,

@@ -74,12 +74,12 @@ pub fn places(entries: &[Entry], vocabulary: &Vocabulary) -> Vec<Place> {
         entries.iter().filter(|entry| !matches!(entry.nature, Nature::Clutter)).collect();
     let top = wrapping_folders(&real, vocabulary);
     let at_top = |entry: &&&Entry| entry.parts.len() == top.len() + 1;
-    let names: BTreeSet<&str> = real
-        .iter()
-        .filter(|entry| entry.is_program())
-        .filter_map(|entry| Some(entry.parts.strip_prefix(top.as_slice())?.first()?.as_str()))
+    let programs = real.iter().filter(|entry| entry.is_program());
+    let names: BTreeMap<&String, bool> = programs
+        .filter_map(|entry| entry.parts.strip_prefix(top.as_slice()))
+        .filter_map(|parts| Some((parts.first()?, canvas_upload(parts).is_some())))
         .collect();
-    let canvas = names.iter().filter(|name| canvas(name).is_some()).count() * 2 >= names.len();
+    let canvas = names.values().filter(|&&is_upload| is_upload).count() * 2 >= names.len();
     let flat = names.is_empty() || real.iter().filter(at_top).any(|entry| entry.is_program());
     let layout = Layout { vocabulary, top, canvas, flat };
     let mut places: Vec<_> = entries.iter().map(|entry| layout.place(entry)).collect();
@@ -97,7 +97,7 @@ impl Layout<'_> {
         let mut place = Place { origin: parts.join("/"), file_name, ..Place::default() };
         let from_site = (parts.iter().enumerate())
             .find_map(|(at, part)| Some((at, moodle(part)?)))
-            .or_else(|| Some((0, canvas(&parts[0]).filter(|_| self.canvas)?)));
+            .or_else(|| Some((0, canvas_upload(parts).filter(|_| self.canvas)?)));
         let mut inner: Vec<&str> = parts.iter().map(String::as_str).collect();
         if let Some((at, site)) = from_site {
             place.owner = Some(Contestant { name: site.name.into(), id: Some(site.id.into()) });
@@ -120,6 +120,7 @@ impl Layout<'_> {
             };
             let is_somebodys = is_folder
                 || entry.is_program()
+                || matches!(entry.nature, Nature::Link)
                 || (is_zip_name(own) && !self.vocabulary.is_anonymous(&name))
                 || ((self.flat || problem.is_some()) && !self.is_paperwork(&name, own));
             place.owner = is_somebodys.then_some(Contestant { name, id: None });
@@ -162,6 +163,11 @@ fn canvas(part: &str) -> Option<SiteName<'_>> {
         let late = on_time.strip_suffix("_LATE").or(on_time.strip_suffix("_late"));
         Some(SiteName { name: late.unwrap_or(on_time), id, late: late.is_some(), upload, rest })
     })
+}
+
+/// Canvas makes no folders, so one called `cs_101_17_alice` is not its work.
+fn canvas_upload(parts: &[String]) -> Option<SiteName<'_>> {
+    canvas(parts.first().filter(|name| parts.len() == 1 || is_zip_name(name))?)
 }
 
 fn is_number(text: &str) -> bool {

@@ -111,6 +111,7 @@ fn ignore(entry: &Entry, otherwise: &str) -> Option<Ignored> {
     let reason = match &entry.nature {
         Nature::EmptyFolder => return None,
         Nature::Unusable(reason) => reason,
+        Nature::Link => "a link, and links are never followed",
         Nature::Clutter => "a hidden or system file",
         Nature::Opened => "a zip, whose files were taken one by one",
         Nature::Header => "a header that no graded source includes",

@@ -119,15 +119,14 @@ impl Scan {
             self.check_size()?;
             let name = parts.last().map_or("", String::as_str);
             let nature = if metadata.is_dir() {
-                let holds_nothing = fs::read_dir(item.path()).is_ok_and(|all| all.count() == 0);
-                if !holds_nothing || is_clutter(&parts) {
+                if !holds_only_clutter(item.path()) || parts.iter().any(|part| is_clutter(part)) {
                     continue;
                 }
                 Nature::EmptyFolder
-            } else if is_clutter(&parts) {
+            } else if parts.iter().any(|part| is_clutter(part)) {
                 Nature::Clutter
             } else if metadata.is_symlink() {
-                Nature::Unusable("a link, and links are never followed".into())
+                Nature::Link
             } else if !metadata.is_file() {
                 Nature::Unusable("not a regular file".into())
             } else if is_zip_name(name) && level == Level::Class {
@@ -184,22 +183,39 @@ fn parts(prefix: &[String], path: &Path) -> Vec<String> {
     prefix.iter().cloned().chain(path.iter().map(shown)).collect()
 }
 
-/// `unzip` leaves GBK names as they are, and macOS takes accents apart from their letters.
+/// `unzip` leaves GBK names as they are.
 fn shown(name: &OsStr) -> String {
-    let decoded = name.to_str().map_or_else(|| text::decode(name.as_bytes()), str::to_owned);
-    printable(decoded.replace('\u{a0}', " ").nfc().collect::<String>().as_bytes())
+    tidy(&name.to_str().map_or_else(|| text::decode(name.as_bytes()), str::to_owned))
+}
+
+/// Printable, and in one spelling: macOS takes accents apart from their letters.
+pub fn tidy(name: &str) -> String {
+    printable(name.replace('\u{a0}', " ").nfc().collect::<String>().as_bytes())
 }
 
 pub fn is_zip_name(name: &str) -> bool {
     name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("zip"))
 }
 
-fn is_clutter(parts: &[String]) -> bool {
-    const NAMES: [&str; 6] =
-        ["__MACOSX", "Thumbs.db", "desktop.ini", "__pycache__", "CMakeFiles", "node_modules"];
-    parts.iter().any(|part| {
-        part.starts_with('.')
-            || part.ends_with(".dSYM")
-            || NAMES.iter().any(|name| part.eq_ignore_ascii_case(name))
-    })
+fn holds_only_clutter(folder: &Path) -> bool {
+    let mut names =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|item| item.file_name());
+    names.all(|name| is_clutter(&name.to_string_lossy()))
+}
+
+fn is_clutter(name: &str) -> bool {
+    const NAMES: [&str; 7] = [
+        "__MACOSX",
+        "Thumbs.db",
+        "desktop.ini",
+        "__pycache__",
+        "CMakeFiles",
+        "node_modules",
+        "site-packages",
+    ];
+    // Moodle wants two names, so someone who has one may be ". Asha".
+    let is_hidden = name.starts_with('.') && !name.starts_with(". ");
+    is_hidden
+        || name.ends_with(".dSYM")
+        || NAMES.iter().any(|known| name.eq_ignore_ascii_case(known))
 }

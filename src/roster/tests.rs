@@ -39,6 +39,7 @@ fn a_loose_files_name_gives_its_contestant_and_problem() {
         ("tom_knight_queens.c", "tom_knight:queens"),
         ("McKnight.c", "McKnight:?"),
         ("queens.c", "queens:queens"),
+        (". Asha_7_assignsubmission_file_a.c", ". Asha (7):?"),
         ("wu_li_LATE_12_345_NQueens-1.c", "wu_li (12):queens"),
         ("Tom Knight_7_assignsubmission_file_tom_knight.c", "Tom Knight (7):?"),
         ("Tom Knight_7_assignsubmission_file_knight.c", "Tom Knight (7):knight"),
@@ -49,8 +50,9 @@ fn a_loose_files_name_gives_its_contestant_and_problem() {
 
 #[test]
 fn a_folder_around_the_class_is_told_from_a_class_of_one() {
-    let classes: [(&[&str], &[&str]); 10] = [
+    let classes: [(&[&str], &[&str]); 11] = [
         (&["alice/queens.c", "alice/brute.c"], &["alice:?:queens"]),
+        (&["cs_1_17_al/a.c", "cs_1_18_bo/a.c"], &["cs_1_17_al:?", "cs_1_18_bo:?"]),
         (&["alice/bfs.c"], &["alice:?"]),
         (&["alice/knight/main.c"], &["alice:knight"]),
         (&["Knight/queens.c"], &["Knight:queens"]),
@@ -73,6 +75,7 @@ fn a_folder_around_the_class_is_told_from_a_class_of_one() {
 fn a_contestant_with_nothing_usable_has_a_row_but_paperwork_has_none() {
     assert_eq!(read_as(&["alice.c", "bob.pdf", "README.md", "grades.csv"]), ["alice:?", "bob"]);
     assert_eq!(read_as(&["alice/a.c", "bob/a.doc", "timetable.pdf"]), ["alice:?", "bob"]);
+    assert_eq!(read_as(&["alice/a.c", "bob/.DS_Store", ".git/HEAD"]), ["alice:?", "bob"]);
 }
 
 #[test]

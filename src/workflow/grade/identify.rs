@@ -1,5 +1,7 @@
 //! Finds the problem of each hand-in whose name does not say.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +12,9 @@ use crate::model::{Digest, Fault, RunReport};
 use crate::roster::{Entrant, HandIn};
 use crate::workflow::detect::detect;
 use crate::workflow::schedule::in_order;
+
+/// For each contestant, so that one who hands in a whole library holds nobody up.
+const MOST_TRIALS: usize = 32;
 
 /// What is known about the problem that a hand-in is for.
 #[derive(Clone)]
@@ -44,8 +49,10 @@ impl Grader<'_> {
         let mut identities: Vec<Vec<Identity>> = Vec::new();
         let mut untried = Vec::new();
         for (row, entrant) in entrants.iter().enumerate() {
-            let known = entrant.hand_ins.iter().enumerate().map(|(at, hand_in)| {
-                self.known(entrant, hand_in, fingerprints).unwrap_or_else(|| {
+            let known = self.without_a_trial(entrant).into_iter().zip(&entrant.hand_ins);
+            let known = known.enumerate().map(|(at, (known, hand_in))| {
+                let saved = || self.saved_trial(fingerprints.identity_key(hand_in));
+                known.or_else(saved).unwrap_or_else(|| {
                     untried.push((row, at, hand_in));
                     Identity::Tried(Trial::Unclear)
                 })
@@ -53,7 +60,7 @@ impl Grader<'_> {
             identities.push(known.collect());
         }
         if !untried.is_empty() {
-            self.progress.begin("finding problems", Some(untried.len() as u64));
+            self.progress.begin("Working out the problems", Some(untried.len() as u64));
         }
         let mut outcome = Ok(());
         let work = |(row, at, hand_in)| {
@@ -68,32 +75,39 @@ impl Grader<'_> {
         outcome.map(|()| identities)
     }
 
-    /// The identity, where no program need run to find it.
-    fn known(
-        &self,
-        entrant: &Entrant,
-        hand_in: &HandIn,
-        fingerprints: &Fingerprints,
-    ) -> Option<Identity> {
-        if let Some(problem) = &hand_in.problem {
-            return Some(Identity::Given(problem.clone()));
-        }
-        let sources = || entrant.hand_ins.iter().filter(|other| other.language.is_some());
-        if hand_in.language.is_none() && sources().any(|source| folder(source) == folder(hand_in)) {
-            return Some(Identity::Outranked("the source beside it counts instead"));
-        }
+    /// For each hand-in, its identity where that follows from the names.
+    fn without_a_trial(&self, entrant: &Entrant) -> Vec<Option<Identity>> {
+        let hand_ins = &entrant.hand_ins;
+        let sources = || hand_ins.iter().filter(|hand_in| hand_in.language.is_some());
+        let source_folders: HashSet<&str> = sources().map(folder).collect();
         let is_named = |name| sources().any(|source| source.problem.as_ref() == Some(name));
-        if self.problems.iter().all(|problem| is_named(&problem.name)) {
-            return Some(Identity::Outranked(
-                "its name says no problem, and other files' names do",
-            ));
+        let all_are_named = self.problems.iter().all(|problem| is_named(&problem.name));
+        let by_name = |hand_in: &HandIn| match &hand_in.problem {
+            Some(problem) => Some(Identity::Given(problem.clone())),
+            None if hand_in.language.is_none() && source_folders.contains(folder(hand_in)) => {
+                Some(Identity::Outranked("the source beside it counts instead"))
+            }
+            None => all_are_named
+                .then_some(Identity::Outranked("another file is named for each problem")),
+        };
+        let mut known: Vec<_> = hand_ins.iter().map(by_name).collect();
+
+        let mut open: Vec<usize> = (0..known.len()).filter(|&at| known[at].is_none()).collect();
+        if let (&[at], [problem]) = (&open[..], self.problems) {
+            known[at] = Some(Identity::Given(problem.name.clone()));
         }
-        if let [problem] = self.problems
-            && entrant.hand_ins.iter().filter(|other| other.problem.is_none()).count() == 1
-        {
-            return Some(Identity::Given(problem.name.clone()));
+        open.sort_by_key(|&at| {
+            Reverse((hand_ins[at].recency.upload, hand_ins[at].recency.modified))
+        });
+        for &at in open.iter().skip(MOST_TRIALS) {
+            known[at] =
+                Some(Identity::Outranked("too many later files have no problem in their names"));
         }
-        match self.store.get(fingerprints.identity_key(hand_in)).ok()? {
+        known
+    }
+
+    fn saved_trial(&self, key: Digest) -> Option<Identity> {
+        match self.store.get(key).ok()? {
             Trial::DoesNotCompile(report) if self.store.get::<RunReport>(report).is_err() => None,
             trial => Some(Identity::Tried(trial)),
         }

@@ -45,7 +45,7 @@ impl Grader<'_> {
     pub(super) fn judge_all(&self, entries: &[Entry]) -> Result<Vec<Outcome>, Fault> {
         let cases: usize = entries.iter().map(|entry| entry.problem.cases.len()).sum();
         if cases > 0 {
-            self.progress.begin("grading", Some(cases as u64));
+            self.progress.begin("Grading", Some(cases as u64));
         }
         let crew = Crew {
             grader: self,

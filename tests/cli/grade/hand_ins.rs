@@ -24,12 +24,12 @@ fn a_correction_that_fits_nothing_is_refused_with_its_line() {
     let desk = desk_with_sum();
     hand_in(&desk, &[("alice/sum", RIGHT), ("bob/sum", RIGHT)]);
     for (line, cause) in [
-        ("alice/sun,carol,", "fixes.csv:2: the hand-ins hold no `alice/sun`"),
+        ("alice/sun,carol,", "fixes.csv:3: the hand-ins hold no `alice/sun`"),
         ("sum,carol,", "could be alice/sum or bob/sum"),
         ("alice/sum,,product", "unknown problem `product`"),
         ("alice/sum", "expected a file, a contestant and a problem"),
     ] {
-        desk.write("fixes.csv", format!("file,contestant,problem\n{line}\n"));
+        desk.write("fixes.csv", format!("file,contestant,problem\n\n{line}\n"));
         grade(&desk, "marks", &["--assign", "fixes.csv"]).code(2).stderr(contains(cause));
     }
     assert!(!desk.path("marks").exists());
