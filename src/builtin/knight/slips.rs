@@ -26,16 +26,19 @@ pub fn of_layout(board: Board, answer: &[u8], output: &[u8]) -> Vec<Fit> {
         && sheet::misshapen(columns, rows, output).is_none()
         && let Some(sheet) = Sheet::read(turned, output)
     {
-        if searches_from(turned.start, &MOVES, &sheet) {
-            let sentence = "The board is transposed: every value is right, but each column is \
-                            printed as a row.";
-            fits.push(Fit::new(true, sentence));
-        } else if searches_from(start, &MOVES, &sheet) {
-            let sentence = format!(
-                "n and m are swapped: the whole output is right for a {columns}x{rows} board."
-            );
-            fits.push(Fit::new(reached(&sheet) >= TELLING_REACH, sentence));
-        }
+        let transposed = "The board is transposed: every value is right, but each column is \
+                          printed as a row.";
+        let resized =
+            format!("n and m are swapped: the whole output is right for a {columns}x{rows} board.");
+        let sentence = match [turned.start, start].map(|from| searches_from(from, &MOVES, &sheet)) {
+            [true, true] => {
+                Some(format!("{transposed} With x = y, n and m swapped look the same."))
+            }
+            [true, false] => Some(transposed.into()),
+            [false, true] => Some(resized),
+            [false, false] => None,
+        };
+        fits.extend(sentence.map(|sentence| Fit::new(reached(&sheet) >= TELLING_REACH, sentence)));
     }
     fits
 }

@@ -13,7 +13,9 @@ const ALLOWANCE: Duration = Duration::from_secs(1);
 /// Where the first failure is too small to prove a slip, names it from another failing case.
 pub fn confirm_slip(attempt: Attempt, report: &mut RunReport) {
     let Some(first) = deciding_case(&report.cases) else { return };
-    let wrong = report.cases.iter().filter(|result| result.verdict == Verdict::WrongAnswer);
+    let may_be_wrong =
+        |result: &&CaseResult| matches!(result.verdict, Verdict::WrongAnswer | Verdict::Skipped);
+    let wrong = report.cases.iter().filter(may_be_wrong);
     let case_of =
         |result: &CaseResult| attempt.problem.cases.iter().find(|case| case.id == result.id);
     report.notes.extend(slip_note(attempt, first, wrong.skip(1).filter_map(case_of)));

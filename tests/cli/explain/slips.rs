@@ -70,6 +70,8 @@ fn a_board_too_small_to_tell_causes_apart_names_no_slip() {
         ("2 3 1 1\n", "0 -1 -1\n-1 -1 -1\n"),
         // A missing move, or a depth-first search.
         ("3 3 1 1\n", "0 3 6\n5 -1 1\n2 7 4\n"),
+        // Transposed, or n and m swapped.
+        ("2 3 2 2\n", "-1 -1\n-1 0\n-1 -1\n"),
         // 0 for unreachable, or no search at all.
         ("1 2 1 1\n", "0 0\n"),
     ] {

@@ -1,6 +1,7 @@
 //! Every wrong solution under `cases/` gets a true explanation and a minimal input.
 
 use std::fs;
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 
 use super::programs::output_of;
@@ -39,11 +40,13 @@ fn check_those_in_c(problem: &str) {
     let sources: Vec<_> =
         wrong_answers(problem).into_iter().filter(|source| is_c(source)).collect();
     assert!(sources.len() >= 10);
-    for source in sources {
+    let passes = |source: &Path| {
         let desk = Desk::new();
-        let program = desk.c_program("a.out", &fs::read_to_string(&source).unwrap(), &[]);
-        check(&desk, problem, &source, &program, &[&program]);
-    }
+        let program = desk.c_program("a.out", &fs::read_to_string(source).unwrap(), &[]);
+        catch_unwind(|| check(&desk, problem, source, &program, &[&program])).is_ok()
+    };
+    let failed: Vec<_> = sources.iter().filter(|source| !passes(source)).collect();
+    assert!(failed.is_empty(), "{failed:#?}");
 }
 
 #[test]
@@ -75,7 +78,7 @@ fn wrong_scripts_get_a_true_explanation_and_a_minimal_input() {
 fn check(desk: &Desk, problem: &str, source: &Path, program: &Path, command: &[&Path]) {
     let name = source.file_stem().unwrap().to_str().unwrap();
     let program = program.to_str().unwrap();
-    let flags = ["--time-limit", "10", "--shrink-time", "600"];
+    let flags = ["--fail-fast", "--time-limit", "10", "--shrink-time", "600"];
     let report = desk.json(&[&["run", program, "-p", problem], &flags[..]].concat());
     assert_eq!(report["verdict"], "WA", "{name}");
     let said = notes(&report);
@@ -88,11 +91,12 @@ fn check(desk: &Desk, problem: &str, source: &Path, program: &Path, command: &[&
     let first = fs::read_to_string(repository(&format!("cases/{problem}/{first}.in"))).unwrap();
     for input in [&first, smallest] {
         let output = output_of(command, input).unwrap();
-        let mut explanation = explain(desk, problem, input, &output);
-        explanation.retain(|note| !note.contains("debug"));
+        let explanation = explain(desk, problem, input, &output);
         audit::assert_true(problem, input, &output, &explanation);
         if input == smallest {
-            assert!(explanation.iter().all(|note| said.contains(note)), "{name}: {said:#?}");
+            // A hint is given once, for the first failure.
+            let is_said = |note: &String| said.contains(note) || note.contains("debug output");
+            assert!(explanation.iter().all(is_said), "{name}: {said:#?}");
         }
     }
 

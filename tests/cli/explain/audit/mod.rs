@@ -41,6 +41,13 @@ pub fn assert_true(problem: &str, input: &str, output: &str, notes: &[String]) {
     let mut claims = notes.iter().filter(|note| !names_a_slip(note)).peekable();
     assert!(claims.peek().is_some(), "no witness for {input}: {notes:#?}");
     let claims: Vec<&str> = claims.map(String::as_str).collect();
+    if let [claim] = claims[..]
+        && claim.starts_with("The right answer is there")
+    {
+        let (answer, mut printed) = (answer(problem, input), output.split_whitespace());
+        assert!(answer.split_whitespace().all(|due| printed.any(|word| word == due)), "{claim}");
+        return assert!(output.contains(claim.split('`').nth(1).unwrap()), "{claim}");
+    }
     let false_claim = match problem {
         "queens" => queens::first_false(numbers(input)[0], &lines, &claims),
         _ => knight::first_false(&numbers(input), &lines, &claims),
