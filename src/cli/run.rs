@@ -6,7 +6,7 @@ use super::repeat::Repeat;
 use super::session::{Entry, Session, report_of};
 use super::{Exit, output};
 use crate::evaluate::Attempt;
-use crate::model::{Error, RunReport, deciding_case};
+use crate::model::{Error, Refusal, RunReport, deciding_case};
 use crate::report::terminal;
 use crate::workflow::run::{Stop, conclude, judge_cases};
 use crate::workflow::shrink::{confirm_slip, shrink_first_failure};
@@ -78,6 +78,10 @@ fn judge(args: &Args, shared: &Shared) -> Result<RunReport, Error> {
             Err(report) => return Ok(*report),
         };
     let cases = args.selection.cases(&problem)?;
+    if cases.is_empty() {
+        let what = format!("{} has no cases", problem.name);
+        return Err(Refusal::new(what, "give it at least one input with its answer").into());
+    }
     let stop = match (args.fail_fast, args.all) {
         (true, _) => Stop::AtFirstFailure,
         (_, true) => Stop::Never,

@@ -1,8 +1,10 @@
 //! `judge show`.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 
 use super::options::{Running, Selection, Shared, TextOrJson};
+use super::progress::Bar;
 use super::session::Session;
 use super::{Exit, output};
 use crate::evaluate;
@@ -41,12 +43,13 @@ pub struct Args {
 }
 
 pub(super) fn execute(args: Args, shared: &Shared) -> Result<Exit, Error> {
-    let catalog = Session::open(shared, &Running::default())?.catalog;
+    let session = Session::open(shared, &Running::default())?;
+    let catalog = session.catalog.telling(Arc::new(Bar::new()));
     let name = args.problem.or(args.flagged).unwrap_or_default();
-    let problem = if args.selection.is_everything() {
-        catalog.preview(&name)?
-    } else {
+    let problem = if args.cases || !args.selection.is_everything() {
         catalog.untimed().load(&name, OnFault::Refuse)?
+    } else {
+        catalog.preview(&name)?
     };
     let mut cases = args.selection.cases(&problem)?;
     if args.cases && args.format == TextOrJson::Human {

@@ -26,16 +26,25 @@ pub struct Decision {
 /// RE and what `check` makes of the output. An interactor's rejection comes first if it came first.
 pub fn decide(
     facts: Facts,
-    diagnose: impl FnOnce() -> Option<Diagnosis>,
+    diagnose: impl Fn() -> Option<Diagnosis>,
     check: impl FnOnce() -> Result<Ruling, Fault>,
 ) -> Result<Decision, Fault> {
+    let diagnosed =
+        || diagnose().map(|Diagnosis { verdict, message, hint }| failure(verdict, message, hint));
     let failure = exceeded(facts).map(|limit| past(limit, facts));
-    let decision = match failure.or_else(|| crash(facts.execution.ending, diagnose)) {
+    let decision = match failure
+        .or_else(|| crash(facts.execution.ending).map(|plain| diagnosed().unwrap_or(plain)))
+    {
         Some(failure) if !facts.abandoned => failure,
         failure => {
             let ruling = check()?;
-            let accepted = ruling.verdict == Verdict::Accepted;
-            failure.filter(|_| accepted).unwrap_or(Decision { ruling, hint: None })
+            let cause = match ruling.verdict {
+                Verdict::Accepted => failure,
+                // Java exits with 0 though a thread of the program's own ran out of memory.
+                Verdict::WrongAnswer if facts.execution.ending == Ending::Exited(0) => diagnosed(),
+                _ => None,
+            };
+            cause.unwrap_or(Decision { ruling, hint: None })
         }
     };
     if facts.execution.disk_full && decision.ruling.verdict.is_rejection() {
@@ -91,7 +100,7 @@ fn past(limit: Exceeded, Facts { execution, limits, output_size, .. }: Facts) ->
     failure(verdict, message, stack.then(|| hint.into()))
 }
 
-fn crash(ending: Ending, diagnose: impl FnOnce() -> Option<Diagnosis>) -> Option<Decision> {
+fn crash(ending: Ending) -> Option<Decision> {
     let message = match ending {
         Ending::Exited(0) | Ending::Dismissed | Ending::Stopped(_) => return None,
         Ending::Exited(code) => format!("exited with code {code}"),
@@ -100,10 +109,7 @@ fn crash(ending: Ending, diagnose: impl FnOnce() -> Option<Diagnosis>) -> Option
             None => format!("ended by signal {signal}"),
         },
     };
-    Some(match diagnose() {
-        Some(Diagnosis { verdict, message, hint }) => failure(verdict, message, hint),
-        None => failure(Verdict::RuntimeError, message, None),
-    })
+    Some(failure(Verdict::RuntimeError, message, None))
 }
 
 fn failure(verdict: Verdict, message: String, hint: Option<String>) -> Decision {
@@ -177,6 +183,21 @@ mod tests {
             let run = Execution { ending, ..at_the_limits() };
             assert_eq!(verdict(&run, false, Accepted), expected, "{ending:?}");
         }
+    }
+
+    #[test]
+    fn a_diagnosis_replaces_a_crash_or_a_wrong_answer_but_never_a_pass() {
+        let diagnosed = |ending, of_output| {
+            let execution = &Execution { ending, ..at_the_limits() };
+            let facts =
+                Facts { execution, limits: &LIMITS, output_size: LIMITS.output, abandoned: false };
+            let full_heap =
+                || Some(Diagnosis { verdict: MemoryLimit, message: String::new(), hint: None });
+            decide(facts, full_heap, || Ok(Ruling::of(of_output))).unwrap().ruling.verdict
+        };
+        assert_eq!(diagnosed(Ending::Exited(1), Accepted), MemoryLimit);
+        assert_eq!(diagnosed(Ending::Exited(0), WrongAnswer), MemoryLimit);
+        assert_eq!(diagnosed(Ending::Exited(0), Accepted), Accepted);
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Describes problems, for `list` and `show`.
 
+use std::time::Duration;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -27,7 +29,7 @@ pub fn list(problems: &[Problem]) -> String {
             clip(&safe(&problem.title), 28),
             safe(&problem.aliases.join(", ")),
             problem.cases.len().to_string(),
-            show_time(problem.limits.time),
+            time_limit(problem).map_or("derived".into(), show_time),
             problem.limits.memory.to_string(),
         ]
     };
@@ -89,6 +91,7 @@ pub fn show_json(problem: &Problem, examples: &[Example]) -> Value {
     let mut object = summary_json(problem);
     object["schema"] = json!(1);
     object["statement"] = json!(problem.statement);
+    object["notes"] = json!(problem.remarks);
     object["cases"] = problem.cases.iter().map(case).collect();
     object["examples"] = json!(examples);
     object
@@ -99,12 +102,17 @@ fn summary_json(problem: &Problem) -> Value {
         "name": problem.name,
         "title": problem.title,
         "aliases": problem.aliases,
-        "time_limit_ms": problem.limits.time.as_secs_f64() * 1e3,
+        "time_limit_ms": time_limit(problem).map(|time| time.as_micros() as f64 / 1e3),
         "memory_limit_kib": problem.limits.memory.as_kib(),
         "compare": checking(problem).0,
         "case_count": problem.cases.len(),
         "groups": problem.groups.iter().map(|group| &group.name).collect::<Vec<_>>(),
     })
+}
+
+/// `None` where it would take running the package's solutions to know.
+fn time_limit(problem: &Problem) -> Option<Duration> {
+    (!problem.time_is_underived).then_some(problem.limits.time)
 }
 
 fn limits(problem: &Problem) -> String {

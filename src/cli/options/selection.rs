@@ -39,20 +39,23 @@ impl Selection {
     }
 }
 
-/// A package's groups nest, as `secret/large` does in `secret`.
+/// A package's groups nest: `secret/large` lies in `secret`, and answers to `large` too.
 fn within(case: &Case, group: &str) -> bool {
-    case.group.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    let lies_in = |path: &str| {
+        path.strip_prefix(group).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    lies_in(&case.group) || case.group.split_once('/').is_some_and(|(_, below)| lies_in(below))
 }
 
 fn unknown(problem: &Problem, kind: &str, typed: &str, known: Vec<&str>) -> Refusal {
     const LISTED: usize = 12;
     let guess = closest(typed, known.iter().copied());
-    let guess = guess.map(|name| format!("did you mean `{name}`? ")).unwrap_or_default();
+    let guess = guess.map(|name| format!("did you mean `{name}`?\n")).unwrap_or_default();
     let list = if known.len() <= LISTED {
-        format!("The {kind}s are {}", known.join(", "))
+        format!("the {kind}s are {}", known.join(", "))
     } else {
         let (first, last) = (known[0], known[known.len() - 1]);
-        format!("The {kind}s run from {first} to {last}; `judge show --cases` lists them")
+        format!("the {kind}s run from {first} to {last};\n`judge show PROBLEM --cases` lists them")
     };
     Refusal::new(format!("{} has no {kind} `{typed}`", problem.name), guess + &list)
 }

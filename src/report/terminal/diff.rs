@@ -4,7 +4,8 @@ use crate::model::{Diff, DiffKind, DiffLine, text_width};
 use crate::report::layout::Page;
 use crate::report::style::{BAD, FAINT, GOOD, PLAIN, paint};
 
-pub fn show(page: &mut Page, diff: &Diff) {
+/// If `brief`, it ends with the line that points at the mismatch.
+pub fn show(page: &mut Page, diff: &Diff, brief: bool) {
     let digits = diff.lines.iter().map(|line| line.number.to_string().len()).max().unwrap_or(0);
     let gutter =
         |label: &str, number: &str| paint(FAINT, format!("  {label:8} {number:>digits$} |"));
@@ -31,6 +32,9 @@ pub fn show(page: &mut Page, diff: &Diff) {
         page.line(format!("{} {text}", gutter(unpaired, &line.number.to_string())));
         if let Some((_, marked)) = pointed_at.filter(|&(beneath, _)| beneath == index) {
             page.line(format!("{} {}", gutter("", ""), paint(BAD, carets(marked))));
+            if brief {
+                break;
+            }
         }
     }
 }

@@ -42,7 +42,7 @@ fn show_evidence(page: &mut Page, verdict: Verdict, evidence: &Evidence, depth: 
         if evidence.input.is_empty() { "(empty)" } else { &evidence.input },
     );
     match &evidence.diff {
-        Some(lines) => diff::show(page, lines),
+        Some(lines) => diff::show(page, lines, depth == Depth::Diff),
         None => page.verbatim(&label("output"), &evidence.output),
     }
     for (side, line) in &evidence.conversation {
@@ -62,10 +62,14 @@ fn show_evidence(page: &mut Page, verdict: Verdict, evidence: &Evidence, depth: 
             page.verbatim("    ", &explanation.drawing.join("\n"));
         }
     }
-    if depth == Depth::Everything || (depth == Depth::NoDrawing && verdict != Verdict::WrongAnswer)
-    {
+    if shows_stderr(verdict, depth) {
         page.verbatim(&label("stderr"), &evidence.stderr);
     }
+}
+
+/// Beside a wrong answer it is likely debug text; beside a crash it is the best evidence there is.
+pub fn shows_stderr(verdict: Verdict, depth: Depth) -> bool {
+    depth == Depth::Everything || verdict != Verdict::WrongAnswer
 }
 
 fn label(text: &str) -> String {

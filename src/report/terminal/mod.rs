@@ -17,12 +17,19 @@ use crate::model::{
 const SCREEN_HEIGHT: usize = 40;
 const COMPILER_LINES: usize = 30;
 
+type Tally = fn(&mut Page, &[CaseResult]);
+
 /// `repeat` is the command that repeats the first failure.
 pub fn run(report: &RunReport, repeat: Option<&str>) -> String {
     let mut fullest = page(report, repeat, tally::summary, Depth::Everything);
-    for depth in [Depth::NoDrawing, Depth::Diff] {
+    let briefer: [(Tally, Depth); 3] = [
+        (tally::summary, Depth::NoDrawing),
+        (tally::summary, Depth::Diff),
+        (tally::failing_groups, Depth::Diff),
+    ];
+    for (tally, depth) in briefer {
         if fullest.height() > SCREEN_HEIGHT {
-            fullest = page(report, repeat, tally::summary, depth);
+            fullest = page(report, repeat, tally, depth);
         }
     }
     fullest.finish()
@@ -34,12 +41,7 @@ pub fn run_listing_cases(report: &RunReport, repeat: Option<&str>) -> String {
 }
 
 /// `depth` is for the first failure where a smaller one follows, since that is easier to trace.
-fn page(
-    report: &RunReport,
-    repeat: Option<&str>,
-    tally: fn(&mut Page, &[CaseResult]),
-    depth: Depth,
-) -> Page {
+fn page(report: &RunReport, repeat: Option<&str>, tally: Tally, depth: Depth) -> Page {
     let mut page = Page::default();
     heading(&mut page, report);
     page.gap();
@@ -116,7 +118,14 @@ fn failures(page: &mut Page, report: &RunReport, first: &CaseResult, depth: Dept
         failure::show(page, &title, first, depth);
         page.gap();
         let title = format!("{} on {}", smaller.result.verdict, smaller.title());
-        failure::show(page, &title, &smaller.result, Depth::Everything);
+        let mut result = smaller.result.clone();
+        if let (Some(evidence), Some(shown)) = (&mut result.evidence, &first.evidence)
+            && evidence.stderr == shown.stderr
+            && failure::shows_stderr(first.verdict, depth)
+        {
+            evidence.stderr.clear();
+        }
+        failure::show(page, &title, &result, Depth::Everything);
     } else {
         failure::show(page, &title, first, Depth::Everything);
         if report.smallest_failure.as_ref().is_some_and(|smallest| !smallest.cut_short) {

@@ -17,16 +17,28 @@ pub fn summary(page: &mut Page, cases: &[CaseResult]) {
     if cases.len() <= if clean { CASES_LISTED.0 } else { CASES_LISTED.1 } {
         return every_case(page, cases);
     }
+    groups(page, cases, GROUPS_LISTED);
+}
+
+/// For a crowded screen: the first groups that fail, and the others as one.
+pub fn failing_groups(page: &mut Page, cases: &[CaseResult]) {
+    groups(page, cases, 3);
+}
+
+fn groups(page: &mut Page, cases: &[CaseResult], most_lines: usize) {
     let mut groups = by_group(cases);
     let mut rest = Vec::new();
-    if groups.len() > GROUPS_LISTED {
-        groups.sort_by_key(|group| !group.iter().any(|case| is_failure(case)));
-        rest = groups.split_off(GROUPS_LISTED - 1);
+    if groups.len() > most_lines {
+        let fails = |group: &Vec<&CaseResult>| group.iter().any(|case| is_failure(case));
+        groups.sort_by_key(|group| !fails(group));
+        let failing = groups.iter().filter(|group| fails(group)).count();
+        let kept = if failing == 0 { most_lines - 1 } else { failing.min(most_lines - 1) };
+        rest = groups.split_off(kept);
     }
     let mut rows: Vec<_> =
         groups.iter().map(|group| group_row(name(&group[0].group), group)).collect();
     if !rest.is_empty() {
-        rows.push(group_row(paint(FAINT, counted(rest.len(), "more group")), &rest.concat()));
+        rows.push(group_row(paint(FAINT, counted(rest.len(), "other group")), &rest.concat()));
     }
     page.table("  ", &["group", ">passed", ">max time", ">max memory", "verdicts"], &rows);
 }

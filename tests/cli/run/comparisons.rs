@@ -48,3 +48,15 @@ fn failing_only_the_small_queens_names_the_official_group() {
     assert!(!hinted("if (read_n() > 5 && n != 9) queens()", &[]).contains(hint));
     assert!(!hinted("if (read_n() > 5) queens()", &["--group", "small"]).contains(hint));
 }
+
+#[test]
+fn saved_answer_without_a_final_newline_is_exact_with_or_without_one() {
+    let desk = Desk::new();
+    desk.write("sums/1.in", "1 2\r\n");
+    desk.write("sums/1.out", "\u{feff}3");
+    for (output, verdict) in [("3", "AC"), ("3\\n", "AC"), ("3\\n\\n", "PE"), ("3 ", "PE")] {
+        desk.script("a.out", format!("#!/bin/sh\nprintf '{output}'\n"));
+        let report = json(&desk, &[&["-p", "./sums", "--compare", "exact"]]);
+        assert_eq!(report["verdict"], verdict, "{output}");
+    }
+}

@@ -24,6 +24,17 @@ fn one_wrong_cell_in_160000_is_pointed_at() {
 }
 
 #[test]
+fn a_failure_with_a_smaller_one_and_their_explanations_fits_a_screen() {
+    let desk = desk_with(
+        "search(); if (n > 3 && m > 3) board[2][2] = board[3][3] = 99; print(\"%d \", \"\\n\")",
+    );
+    let args = ["run", "./a.out", "--case", "large-01", "--shrink-time", "5min"];
+    let report = String::from_utf8(desk.judge(&args).output().unwrap().stdout).unwrap();
+    assert!(report.contains("WA on the smallest failing input"), "{report}");
+    assert_fits_a_screen(&report);
+}
+
+#[test]
 fn json_has_every_field_of_the_contract() {
     let report = json(&desk_with(ONE_WRONG_CELL), &[LARGEST_BOARD]);
     let has = |object: &Value, fields: &str| {

@@ -14,10 +14,11 @@ fn judged(body: &str, flags: &[&str]) -> Value {
 }
 
 #[test]
-fn the_references_get_full_marks_with_no_flags() {
+fn the_references_are_recognised_and_get_full_marks() {
     let desk = Desk::new();
     for (reference, problem) in [(REF_QUEENS, "queens"), (REF_KNIGHT, "knight")] {
-        let report = desk.json(&["run", reference]);
+        // The references are not optimised in a test build.
+        let report = desk.json(&["run", reference, "--time-limit", "20s"]);
         assert_eq!(report["problem"], problem);
         assert_eq!((&report["verdict"], &report["score"]), (&object!("AC"), &object!(100.0)));
         assert_eq!(report["cases_run"], verdicts(&report).len());
