@@ -11,7 +11,9 @@ mod command;
 mod compiler;
 mod denied;
 mod diagnosis;
+mod entry;
 mod executable;
+mod file_calls;
 mod folder;
 mod format;
 mod from_source;
@@ -22,6 +24,7 @@ mod lexer;
 mod machine;
 mod messages;
 mod names;
+mod neighbours;
 mod opened;
 mod runnable;
 mod sanitizer;
@@ -74,7 +77,7 @@ impl Target {
     /// A setter's program, with the headers and modules that it uses from its own folder.
     pub fn with_neighbours(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        let include = if path.is_file() { sources::neighbours(&path) } else { Vec::new() };
+        let include = if path.is_file() { neighbours::of(&path) } else { Vec::new() };
         Self::Bundle { path, include }
     }
 }
@@ -154,7 +157,7 @@ impl Toolchain {
         let is_allowed =
             |file: &Path| options.allow_read.iter().any(|it| real(file).starts_with(real(it)));
         let (allowed, closed): (Vec<_>, Vec<_>) =
-            sources::neighbours(path).into_iter().partition(|(_, file)| is_allowed(file));
+            neighbours::of(path).into_iter().partition(|(_, file)| is_allowed(file));
         let files = Files::read(path, &allowed)?;
 
         let mut prepared = from_source::prepare(&self.0, language, files, Some(path), options)?;

@@ -1,6 +1,6 @@
 //! Gathers a program's files, and lays them out as its compiler wants them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
@@ -12,12 +12,12 @@ use super::cache::Key;
 use super::lexer::{Token, tokens};
 use super::machine::{name_of, shown};
 use super::names::OwnNames;
-use super::{folder, java};
+use super::{entry, folder, java};
 use crate::files::text;
 use crate::model::{ByteSize, Fault, Language, Refusal, Syntax};
 
-const MAX_FILES: usize = 1000;
-const MAX_SOURCE: ByteSize = ByteSize::mib(16);
+pub const MAX_FILES: usize = 1000;
+pub const MAX_SOURCE: ByteSize = ByteSize::mib(16);
 const MAX_TOTAL: ByteSize = ByteSize::mib(64);
 
 pub const HEADERS: [&str; 6] = ["h", "hh", "hpp", "hxx", "inc", "tcc"];
@@ -136,7 +136,7 @@ impl Sources {
         }
         let mut units: Vec<_> = files.0.keys().filter(|name| is_unit(name)).cloned().collect();
         if units.len() > 1 {
-            units.sort_by_cached_key(|name| rank(name, &files, language.syntax, entry));
+            entry::put_first(&mut units, &files, language.syntax, entry);
         }
 
         let mut own_names = OwnNames::default();
@@ -195,24 +195,6 @@ fn unit_extension<'a>(language: &'a Language, name: &Path) -> Option<&'a str> {
     find(&extension_of(name)).or_else(as_cpp).map(String::as_str)
 }
 
-/// The least is the most likely to be where the program starts.
-fn rank(name: &Path, files: &Files, syntax: Syntax, entry: Option<&Path>) -> impl Ord + use<> {
-    let stem = name.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-    let text = String::from_utf8_lossy(&files.0[name]);
-    let starts = tokens(&text, syntax).iter().any(|token| match token {
-        Token::Word(word) => *word == "main" || word.eq_ignore_ascii_case("program"),
-        Token::Text(text) => *text == "__main__",
-        Token::Mark(_) => false,
-    });
-    let imports = [format!("import {stem}"), format!("from {stem} "), format!("./{stem}")];
-    let is_imported = files.0.iter().any(|(other, bytes)| {
-        other != name
-            && imports.iter().any(|it| memchr::memmem::find(bytes, it.as_bytes()).is_some())
-    });
-    let is_named_main = ["__main__", "main"].contains(&stem.as_str());
-    (!is_named_main, is_imported, entry != Some(name), name.components().count(), !starts)
-}
-
 fn as_utf8(saved: &[u8], syntax: Syntax) -> String {
     let text = text::decode(saved);
     // DOS editors end a file with Ctrl-Z.
@@ -228,42 +210,4 @@ fn as_utf8(saved: &[u8], syntax: Syntax) -> String {
     lines
         .map(|(at, line)| if at < 2 && declares(line) { "# coding: utf-8\n" } else { line })
         .collect()
-}
-
-/// The headers and Python modules in the source's folder that it uses, directly or not.
-pub fn neighbours(source: &Path) -> Vec<(PathBuf, PathBuf)> {
-    let folder = source.parent().unwrap_or(Path::new(""));
-    let own_name = Path::new(source.file_name().unwrap_or_default());
-    let mut found = BTreeSet::new();
-    let mut unread = vec![own_name.to_owned()];
-    while let Some(name) = unread.pop().filter(|_| found.len() < MAX_FILES) {
-        let bytes =
-            super::machine::head(&folder.join(&name), MAX_SOURCE.bytes()).unwrap_or_default();
-        for used in text::decode(&bytes).lines().flat_map(|line| used_by(line, &name)) {
-            let is_there = is_inside(&used) && used != own_name && folder.join(&used).is_file();
-            if is_there && found.insert(used.clone()) {
-                unread.push(used);
-            }
-        }
-    }
-    found.into_iter().map(|name| (name.clone(), folder.join(name))).collect()
-}
-
-/// The files that this line of `user` could be asking for.
-fn used_by(line: &str, user: &Path) -> Vec<PathBuf> {
-    let line = line.trim();
-    if extension_of(user) == "py" {
-        let modules = match line.split_once(' ') {
-            Some(("import", modules)) => modules,
-            Some(("from", rest)) => rest.split(" import").next().unwrap_or_default(),
-            _ => return Vec::new(),
-        };
-        let names = modules.split(',').filter_map(|module| module.split_whitespace().next());
-        return names.map(|name| format!("{}.py", name.replace('.', "/")).into()).collect();
-    }
-    let directive = line.strip_prefix('#').and_then(|it| it.trim_start().strip_prefix("include"));
-    let header = directive.and_then(|it| it.split(['"', '<', '>']).nth(1));
-    let header = header.map(|header| Path::new(header.trim_start_matches("./")));
-    let header = header.filter(|header| HEADERS.contains(&extension_of(header).as_str()));
-    header.into_iter().flat_map(|header| [user.with_file_name(header), header.into()]).collect()
 }
