@@ -97,6 +97,8 @@ pub fn write(class: &Class, failures: &[Failures], mut file: &mut dyn Write) -> 
 
 impl Index<'_> {
     const LISTED_FILES: usize = 2000;
+    /// Past this many rows, the browser lays out only those in view.
+    const LONG_TABLE: usize = 200;
 }
 
 impl<'a> ProblemCard<'a> {
