@@ -129,7 +129,7 @@ fn start(
     let mut own_names = OwnNames::default();
     own_names.add(name, name);
     let origin = Origin::Copied { content: files.key(), executable: path };
-    let parts = Parts { own_names, folder: Some(folder), ..Parts::new(program, origin) };
+    let parts = Parts { own_names, _folder: Some(folder), ..Parts::new(program, origin) };
     Ok(Prepared::Ready(Runnable::new(shared, parts)))
 }
 

@@ -84,7 +84,7 @@ pub fn prepare(
     let parts = Parts {
         sanitized: sanitize,
         own_names: sources.own_names,
-        folder: Some(built),
+        _folder: Some(built),
         ..Parts::new(program, origin)
     };
     Ok(Prepared::Ready(Runnable::new(shared, parts)))

@@ -46,12 +46,12 @@ pub struct Parts {
     pub sanitized: bool,
     pub own_names: OwnNames,
     /// Removed with the last clone.
-    pub folder: Option<TempDir>,
+    pub _folder: Option<TempDir>,
 }
 
 impl Parts {
     pub fn new(program: Program, origin: Origin) -> Self {
-        Self { program, origin, sanitized: false, own_names: OwnNames::default(), folder: None }
+        Self { program, origin, sanitized: false, own_names: OwnNames::default(), _folder: None }
     }
 }
 
