@@ -74,7 +74,7 @@ impl SizedGenerator {
             if length.bytes() > than.bytes().saturating_mul(2) + 64 {
                 return Ok(Search::TooLong);
             }
-            if length > than || self.validity(&input)? != Validity::Valid {
+            if length > than {
                 continue;
             }
             match attempt(&input) {

@@ -31,6 +31,11 @@ impl Default for Allowance {
 }
 
 impl Allowance {
+    /// For an interactor, whose work follows from what the submission says.
+    pub fn for_talking(self) -> Self {
+        Self { time: self.time.or(Some(Duration::from_secs(20))), ..self }
+    }
+
     /// For a generator or a reference, whose work does not follow from the size of what it is given.
     pub fn for_making_data(self) -> Self {
         let time = self.time.or(Some(Duration::from_secs(30)));
@@ -102,13 +107,13 @@ impl Helper {
             Ok(Prepared::MissingCompiler(refusal)) | Err(Error::Refusal(refusal)) => {
                 Err(unavailable(refusal))
             }
-            Ok(Prepared::CompileError { output, .. }) if lacks_testlib(&output) => {
-                let help = "put a copy of testlib.h in the same folder";
-                Err(unavailable(Refusal::new("it includes testlib.h, which is missing", help)))
-            }
-            Ok(Prepared::CompileError { output, .. }) => {
-                Err(Unbuilt::Broken(Fault::new(format!("compile {}", self.title), output)))
-            }
+            Ok(Prepared::CompileError { output, .. }) => Err(match missing_header(&output) {
+                Some(header) => unavailable(Refusal::new(
+                    format!("it includes {header}, which is missing"),
+                    format!("put a copy of {header} in the same folder, or install it"),
+                )),
+                None => Unbuilt::Broken(Fault::new(format!("compile {}", self.title), output)),
+            }),
             Err(Error::Fault(fault)) => Err(Unbuilt::Broken(fault)),
         };
         self.built.get_or_init(build).as_ref()
@@ -196,10 +201,11 @@ impl Helper {
     }
 }
 
-fn lacks_testlib(compiler_output: &str) -> bool {
-    ["testlib.h: No such file", "'testlib.h' file not found"]
-        .iter()
-        .any(|words| compiler_output.contains(words))
+/// As GCC or Clang reports it.
+fn missing_header(compiler_output: &str) -> Option<&str> {
+    let error = compiler_output.split_once("fatal error: ")?.1.lines().next()?;
+    let header = error.strip_suffix(": No such file or directory");
+    header.or_else(|| error.strip_prefix('\'')?.strip_suffix("' file not found"))
 }
 
 /// Completes a sentence about a helper.
@@ -211,7 +217,10 @@ pub(super) fn ending(execution: &Execution) -> String {
             None => format!("crashed with signal {signal}"),
         },
         Ending::Stopped(Exceeded::Cpu | Exceeded::Wall) => {
-            format!("ran out of time after {}", show_time(execution.wall.max(execution.cpu)))
+            let time = show_time(execution.wall.max(execution.cpu));
+            format!(
+                "ran out of time after {time} (`helper_time`, or a package's `validation_time`)"
+            )
         }
         Ending::Stopped(Exceeded::Memory | Exceeded::Stack) => "ran out of memory".into(),
         Ending::Stopped(Exceeded::Output | Exceeded::Scratch) => "wrote too much".into(),

@@ -18,4 +18,4 @@ pub use icpc::{CaseScore, OutputValidators};
 pub use reference::ReferenceProgram;
 pub use testlib::{TestlibChecker, TestlibInteractor};
 pub use tokens::{TokenChecker, TokenRule};
-pub use validator::{Convention, InputValidators, ValidatorArgs};
+pub use validator::{Convention, InputValidator, InputValidators, ValidatorArgs};

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{Config, FILE_NAME, ProblemSettings};
-use super::document::shown;
 use super::own::Own;
 use super::place::Place;
 use super::{OnFault, adjust, extra, package};
 use crate::builtin;
-use crate::external::{Allowance, Cache, Helper};
-use crate::model::{Case, Error, Problem, Refusal, closest, printable};
+use crate::external::{Cache, Digest};
+use crate::model::{Case, Error, Problem, Refusal, Step, closest, printable};
 use crate::sandbox::Sandbox;
-use crate::toolchain::{Target, Toolchain};
+use crate::toolchain::Toolchain;
 use crate::workflow::{Progress, Silent};
 
 /// Loads problems, and hides their files from programs. Cheap to clone.
@@ -77,7 +76,7 @@ impl Catalog {
     /// The built-in problems and those in `judge.toml`.
     pub fn listings(&self) -> Vec<Listing> {
         let listing = |mut problem: Problem, built_in| {
-            if let Some(settings) = self.settings(&problem.name) {
+            if let Some(settings) = self.config.problem(&problem.name) {
                 adjust::settings(&mut problem, settings);
             }
             let Problem { name, aliases, title, .. } = problem;
@@ -85,9 +84,10 @@ impl Catalog {
         };
         let mut listings: Vec<_> =
             builtin::problems().into_iter().map(|problem| listing(problem, true)).collect();
+        let built_in = listings.len();
         for (name, _) in self.config.problems() {
             let name = name.get_ref();
-            if !listings.iter().any(|listing| listing.name == *name) {
+            if !listings[..built_in].iter().any(|listing| listing.name == *name) {
                 let problem =
                     Problem { name: name.clone(), title: name.clone(), ..Problem::default() };
                 listings.push(listing(problem, false));
@@ -167,7 +167,7 @@ impl Catalog {
 
     fn named(&self, name: &str, depth: Depth) -> Result<Problem, Error> {
         let home = self.home(name);
-        let settings = self.settings(name);
+        let settings = self.config.problem(name);
         let problem = match (
             builtin::problems().into_iter().find(|problem| problem.name == name),
             settings,
@@ -220,6 +220,7 @@ impl Catalog {
         match loaded {
             Ok(mut problem) => {
                 let suite = &mut problem.suite;
+                suite.warnings.append(&mut place.left_out);
                 suite
                     .warnings
                     .iter_mut()
@@ -253,41 +254,16 @@ impl Catalog {
         if let Some(settings) = settings {
             adjust::points(&mut problem, settings, &self.config)?;
         }
-        Ok(problem)
-    }
-
-    /// The program at `path`, or at `staged` where that is an amended copy of it.
-    pub(super) fn helper(
-        &self,
-        role: &str,
-        path: &Path,
-        staged: &Path,
-        allowance: Allowance,
-    ) -> Helper {
-        self.sandbox.hide(path);
-        let mut target = Target::with_neighbours(path.to_owned());
-        if let Target::Bundle { path: built, include } = &mut target {
-            *built = staged.to_owned();
-            // Luogu supplies testlib.h itself, so its zips lack it.
-            let testlib = PathBuf::from("testlib.h");
-            let spare = self.config.project_folder().join(&testlib);
-            if path.is_file() && spare.is_file() && include.iter().all(|(name, _)| *name != testlib)
-            {
-                include.push((testlib, spare));
-            }
+        if let Some(rubric) = &problem.rubric {
+            let rubric = serde_json::to_vec(rubric).step("describe the scoring")?;
+            problem.revision = Digest::default().text(&problem.revision).text(rubric).hex();
         }
-        let title = format!("the {role} {}", shown(path.file_name().map_or(path, Path::new)));
-        Helper::new(title, target, allowance, &self.toolchain, &self.sandbox)
-    }
-
-    fn settings(&self, name: &str) -> Option<&ProblemSettings> {
-        let mut problems = self.config.problems().into_iter();
-        problems.find(|(key, _)| key.get_ref() == name).map(|(_, settings)| settings)
+        Ok(problem)
     }
 
     /// `cases/<name>`, unless the problem's table has a `path`.
     fn home(&self, name: &str) -> PathBuf {
-        match self.settings(name).and_then(|settings| settings.path.as_ref()) {
+        match self.config.problem(name).and_then(|settings| settings.path.as_ref()) {
             Some(path) => self.config.resolve(path),
             None => self.config.project_folder().join("cases").join(name),
         }

@@ -50,22 +50,29 @@ impl Document {
         })
     }
 
+    /// `file:line:column: what`, printable.
+    pub fn placed(&self, (line, column): (usize, usize), what: impl Display) -> String {
+        format!("{}:{line}:{column}: {}", self.name, printable(what.to_string().as_bytes()))
+    }
+
     /// Where the line holds a character that only looks like the right one, that replaces `help`.
     pub fn refuse(
         &self,
-        (line, column): (usize, usize),
+        position: (usize, usize),
         what: impl Display,
         help: impl Into<String>,
     ) -> Refusal {
-        let what = printable(what.to_string().as_bytes());
-        let typed = self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
-        let help = look_alike(typed).unwrap_or_else(|| help.into());
-        Refusal::new(format!("{}:{line}:{column}: {what}", self.name), help)
+        let help = look_alike(self.line(position)).unwrap_or_else(|| help.into());
+        Refusal::new(self.placed(position, what), printable(help.as_bytes()))
+    }
+
+    pub fn line(&self, (line, _): (usize, usize)) -> &str {
+        self.text.lines().nth(line.saturating_sub(1)).unwrap_or_default()
     }
 }
 
 /// Word processors and input methods put these in place of plain punctuation.
-pub fn look_alike(typed: &str) -> Option<String> {
+fn look_alike(typed: &str) -> Option<String> {
     let (found, name, plain) = typed.split('#').next()?.chars().find_map(|found| {
         let (name, plain) = match found {
             '“' | '”' | '„' | '‘' | '’' => ("a curly quote", '"'),

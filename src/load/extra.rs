@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::OnFault;
-use super::document::shown;
+use super::document::{shown, unreadable};
+use super::folder::Names;
 use super::listing::{Entry, Folder, natural_order};
 use crate::evaluate;
 use crate::model::{Case, Data, EXTRA_GROUP, Error, Problem, Refusal, Validity, Verdict};
@@ -20,13 +21,15 @@ pub fn add(problem: &mut Problem, home: &Path, on_fault: OnFault) -> Result<(), 
     while let Some((folder, prefix, depth)) = folders.pop() {
         let mut inputs: Vec<&Entry> = folder.files().filter(|file| is_input(file)).collect();
         inputs.sort_by(|a, b| natural_order(a.split().0, b.split().0));
+        let names = Names::of(&folder);
         for input in inputs {
             let stem = input.split().0;
             let mut id = format!("{prefix}{stem}");
             while !ids.insert(id.clone()) {
                 id.push('+');
             }
-            let answer = folder.file(&[&format!("{stem}.ans"), &format!("{stem}.out")]);
+            let answer = names.find(stem, "ans").or_else(|| names.find(stem, "out"));
+            let answer = answer.map(|answer| answer.path.as_path());
             let mut case = Case::new(id, EXTRA_GROUP, Data::Saved(input.path.clone()));
             case.origin = Some(input.path.clone());
             match (admit(problem, &case, &input.path, answer, on_fault), on_fault) {
@@ -59,7 +62,9 @@ fn admit(
     on_fault: OnFault,
 ) -> Result<(), Error> {
     let name = shown(input);
-    input.metadata().map_err(|error| super::document::unreadable(input, &error))?;
+    if !input.metadata().map_err(|error| unreadable(input, &error))?.is_file() {
+        return Err(Refusal::new(format!("{name} is not a file"), "move it out of extra/").into());
+    }
     if let Some(validator) = &problem.roles.validator
         && let Validity::Invalid(why) = validator.validate(case)?
     {

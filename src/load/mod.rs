@@ -6,6 +6,7 @@ mod config;
 mod document;
 mod extra;
 mod folder;
+mod helpers;
 mod listing;
 #[cfg(test)]
 mod mutation;
@@ -13,6 +14,7 @@ mod own;
 mod package;
 mod place;
 mod scaffold;
+mod secrecy;
 mod yaml;
 
 pub use catalog::{Catalog, Listing};

@@ -10,10 +10,12 @@ use toml::Spanned;
 use super::catalog::{Catalog, Depth};
 use super::config::{ProblemSettings, Protocol};
 use super::document::{Document, shown};
+use super::secrecy::Hidden;
 use super::{OnFault, folder};
 use crate::external::{
-    Allowance, CaseScore, Convention, Digest, Helper, InputValidators, OutputValidators, Recipe,
-    ReferenceProgram, SizedGenerator, TestlibChecker, TestlibInteractor, TokenChecker, TokenRule,
+    Allowance, CaseScore, Convention, Digest, Helper, InputValidator, InputValidators,
+    OutputValidators, Recipe, ReferenceProgram, SizedGenerator, TestlibChecker, TestlibInteractor,
+    TokenChecker, TokenRule,
 };
 use crate::model::{Case, Comparison, Data, Error, Fault, Problem, Refusal, printable};
 use crate::workflow::schedule::in_order;
@@ -36,7 +38,12 @@ impl Own<'_> {
             Problem { name: name.into(), title: name.into(), limits, ..Problem::default() };
         let mut found = folder::Programs::default();
         if home.is_dir() {
-            found = folder::read(home, settings.groups.is_empty(), &catalog.sandbox, &mut problem)?;
+            found = folder::read(
+                home,
+                settings.groups.is_empty(),
+                Hidden::new(home, &catalog.sandbox),
+                &mut problem,
+            )?;
             problem.suite.folder = Some(home.to_owned());
         }
         if let Some(statement) = &settings.statement {
@@ -82,10 +89,12 @@ impl Own<'_> {
             return Ok(None);
         };
         let time = self.settings.helper_time.map(|time| time.0);
-        let mut allowance = Allowance { time, ..Allowance::default() };
-        if matches!(role, "generator" | "reference") {
-            allowance = allowance.for_making_data();
-        }
+        let allowance = Allowance { time, ..Allowance::default() };
+        let allowance = match role {
+            "generator" | "reference" => allowance.for_making_data(),
+            "interactor" => allowance.for_talking(),
+            _ => allowance,
+        };
         let helper = self.catalog.helper(role, &path, &path, allowance);
         if needed {
             helper.require()?;
@@ -114,7 +123,7 @@ impl Own<'_> {
         let roles = &mut problem.roles;
         if let Some(program) = validator {
             roles.validator = Some(Arc::new(InputValidators {
-                programs: vec![(String::new(), program)],
+                programs: vec![InputValidator { name: String::new(), program, files: Vec::new() }],
                 convention: Convention::ZeroOr42,
                 args: HashMap::new(),
                 usual_args: Arc::default(),

@@ -15,6 +15,8 @@ pub struct Place {
     pub root: PathBuf,
     /// The top folder, where this is an ICPC package.
     pub package: Option<Folder>,
+    /// A warning for each entry of the zip that was not unpacked.
+    pub left_out: Vec<String>,
     /// The zip that it was unpacked from, and into.
     unpacked: Option<(PathBuf, PathBuf)>,
 }
@@ -29,7 +31,7 @@ impl Place {
         sandbox.hide(&root);
         let name = if root.is_dir() { root.file_name() } else { root.file_stem() }
             .map(|name| printable(name.as_encoded_bytes()));
-        let mut unpacked = None;
+        let (mut unpacked, mut left_out) = (None, Vec::new());
         if !root.is_dir() {
             if !root.is_file()
                 || !data::head(&Data::File(root.clone()), 2).is_ok_and(|start| start == b"PK")
@@ -41,11 +43,11 @@ impl Place {
             }
             let into = workspace::folder("problem")?.keep();
             for (entry, why) in archive::unpack(&root, &into)? {
+                let what = format!("cannot unpack {} from {}: {why}", shown(&entry), shown(path));
                 if matters(&entry) {
-                    let what =
-                        format!("cannot unpack {} from {}: {why}", shown(&entry), shown(path));
                     return Err(Refusal::new(what, "zip it again with the file itself").into());
                 }
+                left_out.push(what);
             }
             unpacked = Some((std::mem::replace(&mut root, into.clone()), into));
         }
@@ -60,7 +62,13 @@ impl Place {
             top = Folder::read(&root)?;
         }
         let package = package::is_package(&top)?.then_some(top);
-        Ok(Self { name: name.unwrap_or_else(|| "problem".into()), root, package, unpacked })
+        Ok(Self {
+            name: name.unwrap_or_else(|| "problem".into()),
+            root,
+            package,
+            left_out,
+            unpacked,
+        })
     }
 
     /// Names files by the zip that the user knows, rather than by where they were unpacked.
@@ -71,17 +79,15 @@ impl Place {
     }
 }
 
-/// Whether judging could differ without this file.
+/// Whether a verdict could differ without this file.
 fn matters(entry: &Path) -> bool {
-    const FOR_READERS: [&str; 7] = [
-        "statement",
-        "problem_statement",
-        "solution",
-        "problem_slide",
-        "attachments",
-        "generators",
-        "__MACOSX",
-    ];
-    let is_aside = |name: &std::ffi::OsStr| FOR_READERS.iter().any(|folder| name == *folder);
-    !entry.iter().any(is_aside)
+    let names = || entry.iter().map(|name| name.to_string_lossy().to_lowercase());
+    let extension = entry.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    matches!(extension.as_str(), "in" | "ans" | "out" | "txt" | "yaml" | "yml" | "ini")
+        || names().any(|name| {
+            ["data", "testdata", "include", ".timelimit"].contains(&name.as_str())
+                || ["output_validator", "checker", "chk", "interactor"]
+                    .iter()
+                    .any(|start| name.starts_with(start))
+        })
 }

@@ -8,7 +8,7 @@ use crate::model::{Refusal, closest};
 pub fn in_syntax(document: &Document, error: &Error) -> Refusal {
     let offset = error.span().map_or(0, |span| span.start);
     let position = document.position(offset);
-    let line = document.text.lines().nth(position.0 - 1).unwrap_or_default();
+    let line = document.line(position);
     let value = line.split_once('=').map(|(_, value)| value.trim());
     let help = match value {
         _ if error.message().contains("duplicate") => "keep one of the two",

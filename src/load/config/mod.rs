@@ -82,6 +82,10 @@ impl Config {
         problems
     }
 
+    pub(super) fn problem(&self, name: &str) -> Option<&ProblemSettings> {
+        self.settings.problems.get(name)
+    }
+
     /// A path in the file starts beside it.
     pub(super) fn resolve(&self, path: &Spanned<String>) -> PathBuf {
         self.folder.join(path.get_ref())

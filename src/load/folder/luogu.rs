@@ -39,6 +39,13 @@ pub fn apply(config: &Map, problem: &mut Problem) -> Result<(), Refusal> {
         }
     }
     share_the_rest(&mut problem.cases);
+    // Limits that every case has are the problem's own, and are shown as such.
+    if let [first, rest @ ..] = problem.cases.as_slice() {
+        let time = first.time.filter(|_| rest.iter().all(|case| case.time == first.time));
+        let memory = first.memory.filter(|_| rest.iter().all(|case| case.memory == first.memory));
+        problem.limits.time = time.unwrap_or(problem.limits.time);
+        problem.limits.memory = memory.unwrap_or(problem.limits.memory);
+    }
     Ok(())
 }
 

@@ -6,12 +6,12 @@ mod scan;
 
 use std::path::{Path, PathBuf};
 
-pub(super) use self::scan::{MAIN_GROUP, Names, is_sample, take, unanswered};
+pub(super) use self::scan::{MAIN_GROUP, Names, is_sample, unanswered};
 use super::document::Document;
 use super::listing::Folder;
 use super::yaml::Map;
+use crate::load::secrecy::Hidden;
 use crate::model::{EXTRA_GROUP, Problem, Refusal};
-use crate::sandbox::Sandbox;
 
 /// The testlib programs that came with the cases.
 #[derive(Default)]
@@ -25,11 +25,11 @@ pub struct Programs {
 pub fn read(
     root: &Path,
     unwrap: bool,
-    sandbox: &Sandbox,
+    hidden: Hidden,
     problem: &mut Problem,
 ) -> Result<Programs, Refusal> {
     let mut folders = vec![(root.to_owned(), Folder::read(root)?)];
-    let mut pairs = scan::pairs(&folders[0].1, &["submissions", EXTRA_GROUP], sandbox)?;
+    let mut pairs = scan::pairs(&folders[0].1, &["submissions", EXTRA_GROUP], hidden)?;
     while let Some((top, _)) = pairs.first().and_then(|pair| pair.id.split_once('/')) {
         let prefix = format!("{top}/");
         if !unwrap || scan::is_sample(top) || !pairs.iter().all(|pair| pair.id.starts_with(&prefix))

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::load::document::{shown, unreadable};
+use crate::load::document::shown;
 use crate::load::listing::{Entry, Folder, natural_order};
+use crate::load::secrecy::Hidden;
 use crate::model::{Case, Data, Refusal, SAMPLE_GROUP};
-use crate::sandbox::Sandbox;
 
 /// The group of the cases that lie in no folder of their own.
 pub const MAIN_GROUP: &str = "secret";
@@ -40,9 +40,9 @@ pub fn is_sample(name: &str) -> bool {
 }
 
 /// Every pair at or below `root`, in natural order, but for the top folders in `skipped`.
-pub fn pairs(root: &Folder, skipped: &[&str], sandbox: &Sandbox) -> Result<Vec<Pair>, Refusal> {
+pub fn pairs(root: &Folder, skipped: &[&str], hidden: Hidden) -> Result<Vec<Pair>, Refusal> {
     let mut pairs = Vec::new();
-    walk(root, "", 0, skipped, sandbox, &mut pairs)?;
+    walk(root, "", 0, skipped, hidden, &mut pairs)?;
     pairs.sort_by(|a, b| natural_order(&a.id, &b.id));
     match pairs.windows(2).find(|two| two[0].id == two[1].id) {
         Some(two) => Err(Refusal::new(
@@ -58,7 +58,7 @@ fn walk(
     prefix: &str,
     depth: usize,
     skipped: &[&str],
-    sandbox: &Sandbox,
+    hidden: Hidden,
     pairs: &mut Vec<Pair>,
 ) -> Result<(), Refusal> {
     let names = Names::of(folder);
@@ -83,16 +83,21 @@ fn walk(
             },
             _ => continue,
         };
-        let input = take(file, sandbox)?;
-        let answer = answer.map(|answer| take(answer, sandbox)).transpose()?;
+        let input = hidden.take(file)?;
+        let answer = answer.map(|answer| hidden.take(answer)).transpose()?;
         pairs.push(Pair { id: format!("{prefix}{stem}"), input, answer });
     }
     for inner in folder.folders() {
         if !skipped.iter().any(|name| inner.name.eq_ignore_ascii_case(name)) {
             let (prefix, before) = (format!("{prefix}{}/", inner.name), pairs.len());
-            walk(&Folder::read_at(&inner.path, depth)?, &prefix, depth + 1, &[], sandbox, pairs)?;
+            let listing = Folder::read_at(&inner.path, depth)?;
+            if listing.file(&["problem.yaml"]).and(listing.folder("data")).is_some() {
+                let what = format!("{} is a package of its own", shown(&inner.path));
+                return Err(Refusal::new(what, "give -p the folder of one problem"));
+            }
+            walk(&listing, &prefix, depth + 1, &[], hidden, pairs)?;
             if pairs.len() > before {
-                take(inner, sandbox)?;
+                hidden.take(inner)?;
             }
         }
     }
@@ -101,24 +106,6 @@ fn walk(
 
 fn is_number(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit() || b"_-".contains(&byte))
-}
-
-/// The path of a case's file. A link may lead out of the hidden folder, so its target is hidden too.
-pub fn take(entry: &Entry, sandbox: &Sandbox) -> Result<PathBuf, Refusal> {
-    if entry.is_link {
-        let target = entry.path.canonicalize().map_err(|error| broken(&entry.path, &error))?;
-        if target.is_file() || target.is_dir() {
-            sandbox.hide(&target);
-        }
-    }
-    Ok(entry.path.clone())
-}
-
-fn broken(link: &Path, error: &std::io::Error) -> Refusal {
-    Refusal {
-        help: "it is a link; restore the file that it leads to".into(),
-        ..unreadable(link, error)
-    }
 }
 
 /// A folder's entries by their names in lower case.

@@ -7,11 +7,11 @@ use super::metadata::{Metadata, Version, unsupported};
 use super::stage;
 use crate::external::ValidatorArgs;
 use crate::load::document::{Document, shown};
-use crate::load::folder::{Names, take, unanswered};
+use crate::load::folder::{Names, unanswered};
 use crate::load::listing::{Entry, Folder};
+use crate::load::secrecy::Hidden;
 use crate::load::yaml::{Map, Yaml};
 use crate::model::{Case, Data, Error, Refusal, SAMPLE_GROUP};
-use crate::sandbox::Sandbox;
 
 const KEYS: [&str; 17] = [
     "args",
@@ -126,7 +126,7 @@ impl Node {
 
 pub struct Reader<'a> {
     pub metadata: &'a Metadata,
-    pub sandbox: &'a Sandbox,
+    pub hidden: Hidden<'a>,
     pub cases: Vec<(Case, Rc<Settings>)>,
     pub warnings: Vec<String>,
 }
@@ -153,7 +153,7 @@ impl Reader<'_> {
         above: &Rc<Settings>,
         depth: usize,
     ) -> Result<Node, Error> {
-        let folder = Folder::read_at(&take(entry, self.sandbox)?, depth)?;
+        let folder = Folder::read_at(&self.hidden.take(entry)?, depth)?;
         let (settings, has_file) = self.group_settings(&folder, above)?;
         let is_group = has_file || depth == 0 || self.metadata.version == Version::Legacy;
         let group = if is_group && outer_group != SAMPLE_GROUP { &name } else { outer_group };
@@ -187,7 +187,7 @@ impl Reader<'_> {
                 return Err(Refusal::new(what, "rename or remove it").into());
             }
             parts.push(Part::Case(self.cases.len()));
-            let case = Case::new(id, group, Data::Saved(take(entry, self.sandbox)?));
+            let case = Case::new(id, group, Data::Saved(self.hidden.take(entry)?));
             self.add_case(case, entry, &names, &settings)?;
         }
         Ok(Node { name, settings, is_group, parts })
@@ -202,7 +202,7 @@ impl Reader<'_> {
     ) -> Result<(), Error> {
         let stem = input.split().0;
         let answer = match names.find(stem, "ans") {
-            Some(answer) => Data::Saved(take(answer, self.sandbox)?),
+            Some(answer) => Data::Saved(self.hidden.take(answer)?),
             None if self.metadata.is_interactive || !is_judged(&case) => Data::default(),
             None => {
                 let help = "save it beside the input as NAME.ans, or run the package's generators";
@@ -219,9 +219,7 @@ impl Reader<'_> {
         case.args = settings.get(&["args"]).map(Yaml::words).transpose()?.unwrap_or_default();
         case.checker_args = settings.output_args(self.metadata)?.1;
         if let Some(folder) = names.find(stem, "files").filter(|entry| entry.is_folder) {
-            for (name, path) in stage::files(&take(folder, self.sandbox)?)? {
-                case.files.push((name.iter().skip(1).collect(), Data::File(path)));
-            }
+            case.files = stage::contents(&self.hidden.take(folder)?);
         }
         self.cases.push((case, settings));
         Ok(())

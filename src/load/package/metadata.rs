@@ -1,4 +1,4 @@
-//! `problem.yaml`, and DOMjudge's `.timelimit` and `domjudge-problem.ini`.
+//! `problem.yaml`.
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use super::stage::Constants;
 use crate::external::Allowance;
-use crate::load::document::Document;
 use crate::load::listing::Folder;
 use crate::load::yaml::{Map, Yaml};
 use crate::model::{ByteSize, Refusal, parse_size_limit, parse_time_limit, printable};
@@ -23,7 +22,7 @@ const KEYS: [&str; 10] = [
     "scoring",
     "output_validator_args",
 ];
-const HARMLESS_KEYS: [&str; 14] = [
+const HARMLESS_KEYS: [&str; 15] = [
     "name",
     "uuid",
     "version",
@@ -38,6 +37,7 @@ const HARMLESS_KEYS: [&str; 14] = [
     "languages",
     "allow_file_writing",
     "validators",
+    "constraints",
 ];
 const LIMITS: [&str; 9] = [
     "time_limit",
@@ -94,21 +94,11 @@ impl Metadata {
     pub fn read(root: &Path, top: &Folder) -> Result<Self, Refusal> {
         let yaml = Map::read(top.file(&["problem.yaml", "problem.yml", "problem.yaml.txt"]))?;
         let mut metadata = Self::of(&yaml)?;
-        let timelimit = root.join(".timelimit");
-        if metadata.time.is_none() && timelimit.exists() {
-            let file = Document::read(&timelimit)?;
-            let time = parse_time_limit(file.text.trim());
-            metadata.time =
-                Some(time.map_err(|why| file.refuse((1, 1), why, "write the seconds"))?);
-        }
-        if let Some(path) = top.file(&["domjudge-problem.ini"]) {
-            let has_validator = top.folder("output_validators").or(top.folder("output_validator"));
-            metadata.add_ini(&Document::read(path)?, has_validator.is_some())?;
-        }
+        metadata.add_domjudge_files(root, top)?;
         Ok(metadata)
     }
 
-    pub fn of(yaml: &Map) -> Result<Self, Refusal> {
+    fn of(yaml: &Map) -> Result<Self, Refusal> {
         let version =
             yaml.value("problem_format_version", |version| {
                 match version.text()?.trim().to_lowercase().as_str() {
@@ -239,37 +229,6 @@ impl Metadata {
         }
         if self.is_interactive {
             self.has_custom_validator = Some(true);
-        }
-        Ok(())
-    }
-
-    fn add_ini(&mut self, file: &Document, has_validator: bool) -> Result<(), Refusal> {
-        for (index, line) in file.text.lines().enumerate() {
-            let Some((key, value)) = line.split_once('=') else { continue };
-            let value =
-                value.split(';').next().unwrap_or_default().trim().trim_matches(['"', '\'']);
-            let at = (index + 1, 1);
-            match key.trim().to_lowercase().as_str() {
-                _ if value.is_empty() => {}
-                "name" if self.title.is_none() => self.title = Some(printable(value.as_bytes())),
-                "timelimit" if self.time.is_none() => {
-                    let time = parse_time_limit(value);
-                    self.time =
-                        Some(time.map_err(|why| file.refuse(at, why, "write the seconds"))?);
-                }
-                key @ ("special_compare" | "special_run" | "special_compare_args")
-                    if !has_validator && self.validator_flags.is_none() =>
-                {
-                    let what =
-                        format!("`{key}` names a DOMjudge setting that is not in the package");
-                    return Err(file.refuse(
-                        at,
-                        what,
-                        "use `validation` or `validator_flags` in problem.yaml",
-                    ));
-                }
-                _ => {}
-            }
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! An ICPC (Kattis) problem package, in the legacy format or that of 2025-09.
 
 mod data;
+mod domjudge;
 mod metadata;
 mod scoring;
 mod stage;
@@ -19,7 +20,8 @@ use super::OnFault;
 use super::catalog::{Catalog, Depth};
 use super::document::shown;
 use super::listing::Folder;
-use crate::external::{Allowance, CaseScore, Digest, ReferenceProgram};
+use super::secrecy::Hidden;
+use crate::external::{Allowance, CaseScore, ReferenceProgram};
 use crate::files;
 use crate::model::{ByteSize, Case, Comparison, Error, Limits, Problem, Refusal, Step, Verdict};
 
@@ -74,7 +76,7 @@ impl Package<'_> {
         let folder = self.top.inside("data")?;
         let reader = || data::Reader {
             metadata,
-            sandbox: &self.catalog.sandbox,
+            hidden: Hidden::new(self.root, &self.catalog.sandbox),
             cases: Vec::new(),
             warnings: Vec::new(),
         };
@@ -133,8 +135,6 @@ impl Package<'_> {
         if let Some(scheme) = scheme {
             let no_score = |why| format!("There is no score out of 100, because {why}.");
             problem.remarks.extend(scheme.obstacle.map(no_score));
-            let rubric = serde_json::to_vec(&scheme.rubric).step("describe the scoring")?;
-            problem.revision = Digest::default().text(&problem.revision).text(rubric).hex();
             problem.rubric = Some(scheme.rubric);
         }
         if metadata.time.is_none() && self.catalog.derives_time {

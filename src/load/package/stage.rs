@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::metadata::{Metadata, Version};
 use crate::files::workspace;
 use crate::load::document::{MAX_SIZE, shown};
-use crate::model::{Error, Refusal, Step};
+use crate::model::{Data, Error, Refusal, Step};
 
 const LONGEST_NAME: usize = 256;
 
@@ -50,24 +51,19 @@ pub fn overgrown(path: &Path) -> Refusal {
     Refusal::new(what, "keep constants short")
 }
 
-/// The files of a program, each with its path below the program's parent folder.
-pub fn files(program: &Path) -> Result<Vec<(PathBuf, PathBuf)>, Error> {
-    let mut files = Vec::new();
-    for entry in WalkDir::new(program).follow_links(true).sort_by_file_name() {
-        let entry = entry.map_err(|error| {
-            Refusal::new(
-                format!("cannot read {}: {error}", shown(program)),
-                "check its links and permissions",
-            )
-        })?;
-        if let (true, Some(Ok(name))) = (
-            entry.file_type().is_file(),
-            program.parent().map(|parent| entry.path().strip_prefix(parent)),
-        ) {
-            files.push((name.to_owned(), entry.path().to_owned()));
-        }
-    }
-    Ok(files)
+/// The files of a program, each with its path below the program's parent folder. Whether one
+/// that cannot be read matters is for the build to say.
+pub fn files(program: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let entries = WalkDir::new(program).follow_links(true).sort_by_file_name().into_iter();
+    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    let named = |path: PathBuf| Some((path.strip_prefix(program.parent()?).ok()?.to_owned(), path));
+    files.filter_map(|file| named(file.into_path())).collect()
+}
+
+/// The files in `folder`, as they are to appear in a scratch folder.
+pub fn contents(folder: &Path) -> Vec<(PathBuf, Data)> {
+    let files = files(folder).into_iter();
+    files.map(|(name, path)| (name.iter().skip(1).collect(), Data::File(path))).collect()
 }
 
 /// `None` for a file too large to be source code.
@@ -79,16 +75,16 @@ pub fn source(path: &Path) -> Option<Vec<u8>> {
 /// with a Python `entry_point` as `__main__.py`.
 pub fn stage(
     program: &Path,
-    constants: &Constants,
+    metadata: &Metadata,
     entry_point: Option<&str>,
 ) -> Result<PathBuf, Error> {
-    let files = files(program)?;
+    let files = files(program);
     let mut amended: HashMap<PathBuf, Vec<u8>> = HashMap::new();
     for (name, path) in &files {
         let Some(original) = source(path) else { continue };
-        let mut text = constants.fill(&original).ok_or_else(|| overgrown(path))?;
+        let mut text = metadata.constants.fill(&original).ok_or_else(|| overgrown(path))?;
         let is_python = path.extension().is_some_and(|extension| extension == "py");
-        if is_python && is_unmarked_python_2(&text) {
+        if is_python && metadata.version == Version::Legacy && is_unmarked_python_2(&text) {
             // In place of any other `#!` line, so that a `coding` line stays within the first two.
             let start = if text.starts_with(b"#!") {
                 memchr::memchr(b'\n', &text).map_or(0, |end| end + 1)
@@ -129,7 +125,8 @@ pub fn stage(
 fn is_unmarked_python_2(text: &[u8]) -> bool {
     let text = String::from_utf8_lossy(text);
     let first = text.lines().next().unwrap_or_default();
-    if first.starts_with("#!") && first.contains(['2', '3']) {
+    let suits_both = ["version_info", "except NameError"].iter().any(|sign| text.contains(sign));
+    if suits_both || (first.starts_with("#!") && first.contains(['2', '3'])) {
         return false;
     }
     let outside_long_strings =

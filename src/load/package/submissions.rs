@@ -71,10 +71,9 @@ impl Reader<'_> {
                 }
                 rules.splice(..0, default);
                 if rules.is_empty() {
-                    rules.extend(tagged(&program.path)?);
+                    rules.extend(tagged(&program.path));
                 }
-                let path =
-                    stage::stage(&program.path, &self.metadata.constants, entry_point.as_deref())?;
+                let path = stage::stage(&program.path, self.metadata, entry_point.as_deref())?;
                 let timed = rules.iter().filter(|rule| rule.bounds_time);
                 let timed_on =
                     timed.map(|rule| rule.expectation.cases.clone()).collect::<Option<Vec<_>>>();
@@ -91,7 +90,7 @@ impl Reader<'_> {
     }
 
     fn warn(&mut self, at: &Yaml, what: String) {
-        self.warnings.push(at.refuse_key(what, "").what);
+        self.warnings.push(at.warning(what));
     }
 
     fn is_program(&self, entry: &Entry) -> bool {
@@ -249,16 +248,14 @@ fn pattern(entry: &Yaml) -> Result<GlobMatcher, Refusal> {
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@: A, B`, which counts only where the folder expects nothing.
-fn tagged(program: &Path) -> Result<Option<Rule>, Error> {
-    let listed = stage::files(program)?.into_iter().find_map(|(_, path)| {
+fn tagged(program: &Path) -> Option<Rule> {
+    let listed = stage::files(program).into_iter().find_map(|(_, path)| {
         let text = String::from_utf8_lossy(&stage::source(&path)?).to_uppercase();
         let tags = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"];
         let (_, rest) = tags.iter().find_map(|tag| text.split_once(tag))?;
         let names = rest.lines().next()?.split([',', ' ', '\t', '*']);
         Some(names.filter_map(verdict_named).collect::<Vec<_>>()).filter(|sets| !sets.is_empty())
-    });
-    Ok(listed.map(|listed| {
-        let permitted = [&[AC], listed.as_slice()].concat();
-        Rule { expectation: expectation(&permitted, &listed), bounds_time: false }
-    }))
+    })?;
+    let permitted = [&[AC], listed.as_slice()].concat();
+    Some(Rule { expectation: expectation(&permitted, &listed), bounds_time: false })
 }

@@ -92,7 +92,7 @@ fn key(problem: &Problem, timed: &[&Submission], catalog: &Catalog) -> Result<Di
     let mut languages = BTreeSet::new();
     for Submission { expected, timed_on } in timed {
         key = key.text(format!("{} {timed_on:?} {:?}", expected.name, expected.expectations));
-        for (name, path) in stage::files(&expected.path)? {
+        for (name, path) in stage::files(&expected.path) {
             languages.extend(catalog.toolchain.language_of(&path));
             key = key.text(name.as_os_str().as_encoded_bytes()).data(&Data::File(path))?;
         }

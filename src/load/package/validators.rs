@@ -8,11 +8,11 @@ use std::sync::Arc;
 use super::Package;
 use super::data::{Reader, Settings};
 use super::metadata::Version;
-use super::stage::stage;
+use super::stage::{contents, stage};
 use crate::evaluate;
 use crate::external::{
-    Allowance, CaseScore, Convention, Digest, Helper, InputValidators, OutputValidators,
-    TokenChecker, TokenRule, Unbuilt, ValidatorArgs,
+    Allowance, CaseScore, Convention, Digest, Helper, InputValidator, InputValidators,
+    OutputValidators, TokenChecker, TokenRule, Unbuilt, ValidatorArgs,
 };
 use crate::load::catalog::Depth;
 use crate::load::document::shown;
@@ -24,7 +24,7 @@ pub type Known<'a> = [(&'a Case, &'a Rc<Settings>, CaseScore)];
 
 impl Package<'_> {
     fn helper(&self, role: &str, path: &Path, allowance: Allowance) -> Result<Helper, Error> {
-        let staged = stage(path, &self.metadata.constants, None)?;
+        let staged = stage(path, &self.metadata, None)?;
         Ok(self.catalog.helper(role, path, &staged, allowance))
     }
 
@@ -78,10 +78,13 @@ impl Package<'_> {
             problem.revision = revision.hex();
             return Ok(true);
         }
-        let role = if metadata.is_interactive { "interactor" } else { "output validator" };
+        let (role, allowance) = match metadata.is_interactive {
+            true => ("interactor", metadata.validation.for_talking()),
+            false => ("output validator", metadata.validation),
+        };
         let mut programs = Vec::new();
         for path in &paths {
-            let program = self.helper(role, path, metadata.validation)?;
+            let program = self.helper(role, path, allowance)?;
             if self.depth != Depth::Preview {
                 program.require()?;
             }
@@ -147,7 +150,11 @@ impl Package<'_> {
                     Some(Err(Unbuilt::Broken(fault))) => {
                         problem.suite.faults.push(fault_message(fault))
                     }
-                    _ => programs.push((entry.name.clone(), program)),
+                    _ => {
+                        let files =
+                            if entry.is_folder { contents(&entry.path) } else { Vec::new() };
+                        programs.push(InputValidator { name: entry.name.clone(), program, files });
+                    }
                 }
             }
         }

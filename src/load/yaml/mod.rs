@@ -70,7 +70,7 @@ impl Map {
             let what = format!("unknown key `{}`", clip(entry.key(), 64));
             match matters.iter().find(slip) {
                 Some(key) => return Err(entry.refuse_key(what, format!("did you mean `{key}`?"))),
-                None => warnings.push(entry.refuse_key(what, "").what + " is ignored"),
+                None => warnings.push(entry.warning(what + " is ignored")),
             }
         }
         for key in matters {
@@ -111,6 +111,11 @@ impl Yaml {
 
     pub fn refuse_key(&self, what: impl Display, help: impl Into<String>) -> Refusal {
         self.document.refuse(self.key.as_ref().unwrap_or(&self.node).position, what, help)
+    }
+
+    /// `what`, with the place of the key.
+    pub fn warning(&self, what: impl Display) -> String {
+        self.document.placed(self.key.as_ref().unwrap_or(&self.node).position, what)
     }
 
     /// `wanted` completes "it must be".

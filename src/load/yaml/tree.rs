@@ -42,8 +42,8 @@ pub fn parse(document: &Document) -> Result<Rc<Node>, Refusal> {
     for step in Parser::new_from_str(&document.text) {
         let (event, span) = step.map_err(|error| {
             let position = position(error.marker());
-            let line = document.text.lines().nth(position.0.saturating_sub(1)).unwrap_or_default();
-            let help = match line.contains('\t') {
+
+            let help = match document.line(position).contains('\t') {
                 true => "this line has a tab; YAML indents with spaces",
                 false => {
                     "write `key: value` with a space, indent evenly, and quote text that has `: `"

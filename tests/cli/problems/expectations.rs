@@ -91,6 +91,7 @@ fn what_cannot_be_checked_is_named_and_fails_nothing() {
             ("input_validators/format.ctd", "INT(1, 9) NEWLINE\n"),
             ("input_format_validators/format.viva", "<n>;\n"),
             ("submissions/accepted/a", DOUBLE),
+            ("input_validators/big.c", "#include <no_such_library.h>\n"),
             ("submissions/accepted/b.unknown", "?"),
             ("submissions/accepted/old.py", "print 2 * int(raw_input())\n"),
             ("submissions/slow/c", "#!/bin/sh\nexit 1\n"),
@@ -98,7 +99,7 @@ fn what_cannot_be_checked_is_named_and_fails_nothing() {
     );
     let output = desk.judge(&["verify", "-p", "pack"]).assert().success().get_output().clone();
     let said = String::from_utf8_lossy(&output.stdout);
-    for word in ["Checktestdata", "VIVA", "b.unknown", "no expectation"] {
+    for word in ["Checktestdata", "VIVA", "no_such_library.h", "b.unknown", "no expectation"] {
         assert!(said.contains(word), "no {word:?} in: {said}");
     }
 }
@@ -110,9 +111,10 @@ fn input_validators_get_their_groups_flags_and_must_reject_invalid_inputs() {
         &[
             (
                 "input_validators/most/run",
-                "#!/bin/sh\nread n; [ $n -le ${1:-1} ] && exit 42; echo $n is too large\n",
+                "#!/bin/sh\nread n; [ $n -le ${1:-$(cat least)} ] && exit 42; echo $n is too large\n",
             ),
             ("data/secret/test_group.yaml", "input_validator_args: {most: ['3']}"),
+            ("input_validators/most/least", "1"),
             ("data/invalid_input/large.in", "9\n"),
             ("submissions/accepted/a", DOUBLE),
         ],

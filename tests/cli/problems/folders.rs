@@ -49,6 +49,7 @@ fn a_folder_that_cannot_be_judged_is_refused_with_the_cause() {
     for (files, words) in [
         (&[("p/1.in", "1"), ("p/1.out", "2"), ("p/2.in", "2")][..], &["p/2.in", "no answer"][..]),
         (&[("p/notes.txt", "")], &["holds no cases"]),
+        (&[("p/a/problem.yaml", ""), ("p/a/data/secret/1.in", "")], &["p/a is a package"]),
         (&[("p", "1 2")], &["neither a folder nor a zip"]),
         (&[("p/judge.toml", ""), ("p/cases/x/1.in", "")], &["--config p/judge.toml"]),
     ] {
@@ -58,7 +59,11 @@ fn a_folder_that_cannot_be_judged_is_refused_with_the_cause() {
 
 #[test]
 fn a_broken_link_or_a_loop_of_links_is_refused() {
-    for (link, target, word) in [("p/2.in", "gone", "2.in"), ("p/again", ".", "link")] {
+    for (link, target, word) in [
+        ("p/2.in", "gone", "2.in"),
+        ("p/2.in", "/dev/zero", "regular file"),
+        ("p/again", ".", "link"),
+    ] {
         let desk = desk_with(&[]);
         add_cases(&desk, "p", &[("1", 1)]);
         std::os::unix::fs::symlink(target, desk.path(link)).unwrap();
