@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{notes, numbers, programs};
-use crate::support::Desk;
+use crate::support::{Desk, User};
 
 const AMPLE: [&str; 2] = ["--shrink-time", "600"];
 /// 400 400 1 1.
@@ -60,9 +60,9 @@ fn shrinking_changes_neither_the_verdict_nor_the_score() {
 
 #[test]
 fn a_trial_that_hangs_is_abandoned_and_the_report_says_so() {
-    // Any trial outlasts the test's own patience, unless the judge walks away from it.
-    let desk = Desk::new();
-    programs::knight(&desk, "if (n * m < 9) sleep(120); d[x][y] = 9");
+    // A judge that waited for a trial would see it fail alike, and report a smaller input.
+    let desk = Desk::of(User::Ordinary);
+    programs::knight(&desk, "if (n * m < 9) sleep(60); d[x][y] = 9");
     let flags = ["--case", "sample-01", "--time-limit", "60", "--shrink-time", "300ms"];
     let report = desk.json(&[&["run", "./a.out", "-p", "knight"], &flags[..]].concat());
     assert_eq!(smallest(&report), [3, 3, 1, 1]);

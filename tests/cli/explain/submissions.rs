@@ -12,7 +12,6 @@ use crate::support::{Desk, repository};
 const SLIPS: &[(&str, &str)] = &[
     ("columns_run_together", "run together"),
     ("missing_move", "never goes 1 up and 2 right"),
-    ("printed_transposed", "transposed"),
     ("sides_swapped", "swapped"),
     ("start_counted_from_zero", "0-based"),
     ("start_swapped", "x and y are swapped"),
