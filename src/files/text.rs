@@ -39,17 +39,18 @@ fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
 /// its last line ended. Other bytes pass unchanged, and so does a file that is not text.
 pub fn normalised(mut saved: impl BufRead + Send + 'static) -> io::Result<Box<dyn BufRead + Send>> {
     let start = saved.fill_buf()?;
+    let lone_return = if memchr::memchr(b'\n', start).is_some() { b'\r' } else { b'\n' };
     Ok(match Encoding::for_bom(start) {
         Some((encoding, mark)) if encoding == UTF_8 => {
             saved.consume(mark);
-            Box::new(UnixLines::new(saved))
+            Box::new(UnixLines::new(saved, lone_return))
         }
         Some((encoding, _)) => {
             let decoder = Some(encoding.new_decoder_with_bom_removal());
-            Box::new(UnixLines::new(BufReader::new(Transcoded { saved, decoder })))
+            Box::new(UnixLines::new(BufReader::new(Transcoded { saved, decoder }), lone_return))
         }
         None if memchr::memchr(0, start).is_some() => Box::new(saved),
-        None => Box::new(UnixLines::new(saved)),
+        None => Box::new(UnixLines::new(saved, lone_return)),
     })
 }
 
@@ -95,13 +96,23 @@ struct UnixLines<R> {
     converted_read: usize,
     /// The last chunk ended in a CR, whose meaning depends on the next byte.
     held_return: bool,
+    /// What a CR with no LF after it becomes: a line end, in a file that seems to have no other.
+    lone_return: u8,
     line_open: bool,
 }
 
 impl<R: BufRead> UnixLines<R> {
-    fn new(saved: R) -> Self {
+    fn new(saved: R, lone_return: u8) -> Self {
         let converted = Vec::new();
-        Self { saved, clean: 0, converted, converted_read: 0, held_return: false, line_open: false }
+        Self {
+            saved,
+            clean: 0,
+            converted,
+            converted_read: 0,
+            held_return: false,
+            lone_return,
+            line_open: false,
+        }
     }
 
     /// False at the end of the file.
@@ -120,7 +131,7 @@ impl<R: BufRead> UnixLines<R> {
         }
         for &byte in chunk {
             if self.held_return && byte != b'\n' {
-                self.converted.push(b'\r');
+                self.converted.push(self.lone_return);
             }
             self.held_return = byte == b'\r';
             if !self.held_return {
@@ -207,7 +218,9 @@ mod tests {
                 let ended = text.is_empty() || text.ends_with('\n');
                 let expected = format!("{text}{}", if ended { "" } else { "\n" });
                 for buffer in [1, 2, 3, 64] {
-                    let got = streamed(text.as_bytes(), buffer);
+                    let mut got = Vec::new();
+                    let saved = BufReader::with_capacity(buffer, text.as_bytes());
+                    UnixLines::new(saved, b'\r').read_to_end(&mut got).unwrap();
                     assert_eq!(got, expected.replace("\r\n", "\n").as_bytes(), "{text:?}");
                 }
             }
@@ -220,6 +233,12 @@ mod tests {
         for bytes in [marked.as_bytes(), &utf16(marked, u16::to_le_bytes)] {
             assert_eq!(streamed(bytes, 3), "1 é😀\n2\n".as_bytes());
         }
+    }
+
+    #[test]
+    fn a_lone_cr_ends_a_line_only_in_a_file_with_no_lf() {
+        assert_eq!(streamed(b"1\r2\r", 64), b"1\n2\n");
+        assert_eq!(streamed(b"1\r2\n", 64), b"1\r2\n");
     }
 
     #[test]

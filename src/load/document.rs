@@ -72,7 +72,7 @@ impl Document {
 }
 
 /// Word processors and input methods put these in place of plain punctuation.
-fn look_alike(typed: &str) -> Option<String> {
+pub fn look_alike(typed: &str) -> Option<String> {
     let (found, name, plain) = typed.split('#').next()?.chars().find_map(|found| {
         let (name, plain) = match found {
             '“' | '”' | '„' | '‘' | '’' => ("a curly quote", '"'),

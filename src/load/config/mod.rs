@@ -21,6 +21,7 @@ use crate::model::{Error, Languages, Limits, Refusal, Step};
 pub(super) const FILE_NAME: &str = "judge.toml";
 const EMBEDDED: &str = include_str!("../../../judge.toml");
 const VERSION: u64 = 1;
+const MAX_DEPTH: usize = 80;
 
 /// The embedded `judge.toml` with the user's merged over it.
 pub struct Config {
@@ -105,6 +106,12 @@ impl Config {
 fn settings(document: &Document) -> Result<Settings, Refusal> {
     let syntax = |error| mistake::in_syntax(document, &error);
     let typed = DeTable::parse(&document.text).map_err(syntax)?.into_inner();
+    if let Some(offset) = typed.values().find_map(|value| too_deep(value, 1)) {
+        let what = format!("nested more than {MAX_DEPTH} levels deep");
+        // Dropping recurses as well.
+        std::mem::forget(typed);
+        return Err(document.refuse(document.position(offset), what, "flatten it"));
+    }
     check_version(document, &typed)?;
     let mut merged = DeTable::parse(EMBEDDED).map_err(syntax)?;
     merge(merged.get_mut(), &typed);
@@ -112,6 +119,16 @@ fn settings(document: &Document) -> Result<Settings, Refusal> {
         .map_err(|error| mistake::in_settings(document, &typed, &error))?;
     yield_extensions(&mut settings.languages, &typed);
     Ok(settings)
+}
+
+/// The parser bounds brackets and dotted keys, but not the two multiplied.
+fn too_deep(value: &Spanned<DeValue>, depth: usize) -> Option<usize> {
+    match value.get_ref() {
+        _ if depth > MAX_DEPTH => Some(value.span().start),
+        DeValue::Table(table) => table.values().find_map(|inner| too_deep(inner, depth + 1)),
+        DeValue::Array(items) => items.iter().find_map(|inner| too_deep(inner, depth + 1)),
+        _ => None,
+    }
 }
 
 fn check_version(document: &Document, typed: &DeTable) -> Result<(), Refusal> {

@@ -243,7 +243,9 @@ fn pattern(entry: &Yaml) -> Result<GlobMatcher, Refusal> {
     if text.len() > LONGEST_PATTERN || text.matches('{').count() > 32 {
         return Err(entry.refuse_key("this pattern is too long", "split it into several"));
     }
-    let glob = GlobBuilder::new(text).literal_separator(true).empty_alternates(true).build();
+    // No name in this format has a space, so `{a, b}` can only mean `{a,b}`.
+    let text = text.replace(' ', "");
+    let glob = GlobBuilder::new(&text).literal_separator(true).empty_alternates(true).build();
     Ok(glob.map_err(|error| entry.refuse_key(error, help))?.compile_matcher())
 }
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use serde_saphyr::granit_parser::{Event, Marker, Parser, ScalarStyle};
 
-use crate::load::document::Document;
+use crate::load::document::{Document, look_alike};
 use crate::model::Refusal;
 
 const MAX_DEPTH: usize = 32;
@@ -43,6 +43,10 @@ pub fn parse(document: &Document) -> Result<Rc<Node>, Refusal> {
         let (event, span) = step.map_err(|error| {
             let position = position(error.marker());
 
+            // The parser may only notice on the line after.
+            let above = (position.0.saturating_sub(1).max(1), 1);
+            let position =
+                if look_alike(document.line(above)).is_some() { above } else { position };
             let help = match document.line(position).contains('\t') {
                 true => "this line has a tab; YAML indents with spaces",
                 false => {

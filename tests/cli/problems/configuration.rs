@@ -46,6 +46,9 @@ fn a_file_past_the_limits_of_size_or_nesting_is_refused() {
     assert_refused(&desk, &["list"], &["judge.toml", "4 MiB"]);
     desk.write("judge.toml", format!("a = {}", "[".repeat(100_000)));
     assert_refused(&desk, &["list"], &["judge.toml:1:"]);
+    let opening = format!("{} = {{", ["a"; 75].join("."));
+    desk.write("judge.toml", opening.repeat(75) + &"}".repeat(75));
+    assert_refused(&desk, &["list"], &["judge.toml:1:", "80 levels"]);
     assert_refused(&desk, &["list", "--config", "/dev/zero"], &["not a file"]);
     assert_refused(&desk, &["list", "--config", "none.toml"], &["none.toml"]);
 }

@@ -45,7 +45,7 @@ fn running_out_of_memory_counts_as_a_run_time_error() {
 #[test]
 fn submissions_yaml_replaces_adds_and_narrows_expectations() {
     let rules = "accepted: {permitted: [AC, WA]}\n\
-        'mine/{a,b}': {sample: {permitted: [AC]}, 'secret/*b': {required: [WA]}}\n\
+        'mine/{a, b}': {sample: {permitted: [AC]}, 'secret/*b': {required: [WA]}}\n\
         rejected/*: {permitted: [AC, RTE]}\n\
         mine/c: {message: too small}\nmine/d: {message: too large}\n";
     let [on_2, on_3] = ["2", "3"].map(|n| double_but(n, "echo 0"));

@@ -102,6 +102,7 @@ fn a_slip_in_luogu_settings_is_named() {
         ("1.in:\n  timeLimt: 1000\n", &["config.yml:2:3:", "`timeLimit`?"][..]),
         ("1.in:\n  timeLimit:1000\n", &["config.yml:2:3:", "space after its colon"]),
         ("1.in:\n  timeLimit：1000\n", &["config.yml:2:3:", "full-width colon"]),
+        ("1.in:\n  timeLimit:\u{a0}1\n  score: 1\n", &["config.yml:2:", "special space"]),
         ("1.in:\n\ttimeLimit: 1000\n", &["config.yml:2:", "tab"]),
         ("1.in:\n  timeLimit: 0\n", &["config.yml:2:14:"]),
         ("1.in:\n  score: many\n", &["config.yml:2:10:", "number"]),
