@@ -92,7 +92,9 @@ fn shown<'a>(pairs: impl Iterator<Item = Pair<'a>>) -> Vec<Pair<'a>> {
 /// Which cells are shown, and how they line up.
 struct Frame {
     columns: Range<usize>,
-    /// Of each column, over the rows that hold only numbers. Other rows are not aligned.
+    /// The lengths of the rows that hold only numbers. Rows of other lengths are prose, and not aligned.
+    aligned_lengths: Vec<usize>,
+    /// Of each column, over the aligned rows.
     widths: Vec<usize>,
     cut_left: bool,
 }
@@ -100,12 +102,14 @@ struct Frame {
 impl Frame {
     fn around(focus: usize, rows: &[&Row], starts_late: bool) -> Self {
         let count = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0).max(focus + 1);
-        let numeric: Vec<&&Row> = rows.iter().filter(|row| is_numeric(row)).collect();
+        let numeric = rows.iter().filter(|row| is_numeric(row));
+        let aligned_lengths: Vec<usize> = numeric.map(|row| row.cells.len()).collect();
         let widest = |column: usize| {
-            numeric.iter().filter_map(|row| row.cells.get(column)).map(String::len).max()
+            let aligned = rows.iter().filter(|row| aligned_lengths.contains(&row.cells.len()));
+            aligned.filter_map(|row| row.cells.get(column)).map(|cell| text_width(cell)).max()
         };
         let widths = (0..count).map(|column| widest(column).unwrap_or(0)).collect();
-        let mut frame = Self { columns: 0..count, widths, cut_left: starts_late };
+        let mut frame = Self { columns: 0..count, aligned_lengths, widths, cut_left: starts_late };
         while frame.columns.len() > 1 && rows.iter().any(|row| frame.width_of(row) > WIDTH) {
             if focus - frame.columns.start > frame.columns.end - 1 - focus {
                 frame.columns.start += 1;
@@ -156,10 +160,10 @@ impl Frame {
             _ => spans.push(DiffSpan { text: text.to_owned(), differs }),
         };
         push(if self.cut_left { ELLIPSIS } else { "" }, false);
-        let aligned = is_numeric(row);
+        let aligned = self.aligned_lengths.contains(&row.cells.len());
         for column in self.columns.clone().take_while(|&column| column < row.cells.len()) {
             let cell = &row.cells[column];
-            let padding = if aligned { self.widths[column] - cell.len() } else { 0 };
+            let padding = if aligned { self.widths[column] - text_width(cell) } else { 0 };
             let gap = usize::from(self.cut_left || column > self.columns.start);
             push(&" ".repeat(gap + padding), false);
             push(cell, marks.get(column) == Some(&true));

@@ -188,6 +188,11 @@ fn an_extra_line_or_token_does_not_make_the_rest_look_wrong() {
 }
 
 #[test]
+fn a_word_among_numbers_keeps_its_column() {
+    assert_eq!(drawn("10 -1 7\n", ": inf 7\n"), ["-1 [10]  [-1] 7", "+1  [:] [inf] 7"]);
+}
+
+#[test]
 fn text_around_a_right_answer_is_found() {
     let around = |output: &str| surrounding_text(b"2 4 1 3\n3 1 4 2\n2\n", output.as_bytes());
     assert_eq!(around("Enter N: 2 4 1 3\n3 1 4 2\n2\n").as_deref(), Some("Enter N:"));
