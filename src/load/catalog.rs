@@ -30,7 +30,6 @@ pub struct Catalog {
 pub struct Listing {
     pub name: String,
     pub aliases: Vec<String>,
-    pub title: String,
     pub built_in: bool,
 }
 
@@ -79,8 +78,8 @@ impl Catalog {
             if let Some(settings) = self.config.problem(&problem.name) {
                 adjust::settings(&mut problem, settings);
             }
-            let Problem { name, aliases, title, .. } = problem;
-            Listing { name, aliases, title, built_in }
+            let Problem { name, aliases, .. } = problem;
+            Listing { name, aliases, built_in }
         };
         let mut listings: Vec<_> =
             builtin::problems().into_iter().map(|problem| listing(problem, true)).collect();
@@ -88,8 +87,7 @@ impl Catalog {
         for (name, _) in self.config.problems() {
             let name = name.get_ref();
             if !listings[..built_in].iter().any(|listing| listing.name == *name) {
-                let problem =
-                    Problem { name: name.clone(), title: name.clone(), ..Problem::default() };
+                let problem = Problem { name: name.clone(), ..Problem::default() };
                 listings.push(listing(problem, false));
             }
         }

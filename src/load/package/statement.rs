@@ -62,5 +62,8 @@ fn plain(latex: &str, constants: &Constants) -> (String, Option<String>) {
             }));
         }
     }
+    lines.dedup_by(|next, last| {
+        next.trim().is_empty() && (last.trim().is_empty() || last.ends_with('\n'))
+    });
     (lines.join("\n"), title)
 }
