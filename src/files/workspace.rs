@@ -49,5 +49,10 @@ pub fn folder(purpose: &str) -> Result<TempDir, Fault> {
 }
 
 pub fn remove() {
-    *STATE.lock().unwrap_or_else(PoisonError::into_inner) = State::Removed;
+    let mut state = STATE.lock().unwrap_or_else(PoisonError::into_inner);
+    if let State::Made(folder) = std::mem::replace(&mut *state, State::Removed) {
+        // After an interrupt, another thread may still be adding files.
+        let _ =
+            (0..100).any(|_| std::fs::remove_dir_all(&folder).is_ok() || !folder.path().exists());
+    }
 }

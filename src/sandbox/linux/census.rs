@@ -24,8 +24,13 @@ pub fn census(_leader: i32) -> Vec<Process> {
     walk(|id, stat, parent, threads| {
         let ticks = |count: u64| Duration::from_millis(count * 1000 / clock_ticks_per_second());
         let thread_works = |thread: &i32| {
-            Stat::read(&format!("/proc/{id}/task/{thread}/stat"))
-                .is_some_and(|stat| stat.state == 'R')
+            let folder = format!("/proc/{id}/task/{thread}");
+            let state = if *thread == id {
+                Some(stat.state)
+            } else {
+                Stat::read(&format!("{folder}/stat")).map(|stat| stat.state)
+            };
+            state == Some('R') || (state == Some('D') && waits_for_disk(&folder))
         };
         // A first thread that has ended shows no memory, though the others still hold it.
         let holder = || {
@@ -46,11 +51,17 @@ pub fn census(_leader: i32) -> Vec<Process> {
             cpu: cpu_time(id).unwrap_or(ticks(stat.ticks)),
             children_cpu: ticks(stat.children_ticks),
             resident: ByteSize::new(pages * page_size() as u64),
-            working: stat.state == 'R' || (stat.threads > 1 && threads.iter().any(thread_works)),
+            working: threads.iter().any(thread_works),
             borrows_memory: parent.is_some_and(|parent| stat.is_vfork_child_of(parent)),
         });
     });
     tree
+}
+
+/// A slow disk is the machine's load. The one such wait that a program can prolong is `vfork`.
+fn waits_for_disk(thread: &str) -> bool {
+    text(&format!("{thread}/wchan"))
+        .is_some_and(|place| place.len() > 1 && !place.contains("clone") && !place.contains("fork"))
 }
 
 /// Parents first, so that one that `act` kills forks no more.

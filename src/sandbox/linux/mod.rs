@@ -30,7 +30,7 @@ use rustix::thread::{disable_transparent_huge_pages, set_no_new_privs};
 
 use super::scratch;
 use super::supervisor::{Cell, make_scratch};
-use super::sys::linux::{Pass, drop_code_pages, leave_keyring};
+use super::sys::linux::{Pass, leave_keyring, shed_file_pages};
 use super::sys::seccomp;
 use super::wire::{self, Setup};
 use crate::model::{Fault, Isolation, Step};
@@ -120,7 +120,7 @@ pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
         install_filter(gaps, pass, &lifeline).step("install the seccomp filter")?;
     }
     // A program inherits the peak memory of whoever vforks it, so forget what set-up took.
-    drop_code_pages();
+    shed_file_pages();
     let _ = peak.and_then(|mut peak| peak.write_all(RESET_PEAK));
     Ok(Cell { area, working_folder, temporary_folder, lifeline: Some(lifeline), guard })
 }

@@ -19,7 +19,7 @@ pub struct Process {
     /// Of the children that it has waited for.
     pub children_cpu: Duration,
     pub resident: ByteSize,
-    /// A thread of it is on a core, or waiting for one.
+    /// A thread of it is on a core, or waiting for one or for the disk.
     pub working: bool,
     /// Between `vfork` and `exec`, its memory is its parent's.
     pub borrows_memory: bool,

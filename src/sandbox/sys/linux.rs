@@ -73,14 +73,25 @@ pub fn open_task_clock() -> io::Result<File> {
     .map(File::from)
 }
 
-/// Lets go of the pages of our own code. Those still needed come back from the page cache.
-pub fn drop_code_pages() {
+/// Lets go of the pages of our own code, and has those still needed come back a few at a time.
+pub fn shed_file_pages() {
+    const STRIP: usize = 64 << 10;
     let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
-    let code = maps.lines().filter(|line| line.contains(" r-xp ") && line.contains(" /"));
-    for (start, end) in code.filter_map(|line| line.split(' ').next()?.split_once('-')) {
-        if let (Ok(start), Ok(end)) =
-            (usize::from_str_radix(start, 16), usize::from_str_radix(end, 16))
-        {
+    for line in maps.lines().filter(|line| line.contains(" /") && !line.contains(" rw")) {
+        let mut bounds = line.split(['-', ' ']).map(|bound| usize::from_str_radix(bound, 16));
+        let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) else { continue };
+        // One fault may map a whole 2 MiB folio, but never past its own mapping, so cut that into strips.
+        for strip in (start..end).step_by(2 * STRIP) {
+            // SAFETY: this changes only what a core file would hold.
+            unsafe {
+                libc::madvise(
+                    strip as *mut libc::c_void,
+                    STRIP.min(end - strip),
+                    libc::MADV_DONTDUMP,
+                )
+            };
+        }
+        if line.contains(" r-x") {
             // SAFETY: code is never written, so its file holds the same bytes.
             unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
         }

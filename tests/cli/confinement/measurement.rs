@@ -127,7 +127,12 @@ fn a_busy_machine_changes_no_verdict() {
             });
         }
         let runs = cells.iter().flat_map(|cell| {
-            let cases = [("AC", "burn", "0.12"), ("TLE", "sleep", ""), ("TLE", "stop", "")];
+            let cases = [
+                ("AC", "burn", "0.12"),
+                ("TLE", "sleep", ""),
+                ("TLE", "sleep-in-vfork", ""),
+                ("TLE", "stop", ""),
+            ];
             cases.map(|(verdict, act, target)| {
                 scope.spawn(move || cell.expect(verdict, &SHORT, act, target))
             })

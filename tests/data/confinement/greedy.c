@@ -19,6 +19,7 @@ int main(int argc, char **argv) {
     char name[32];
     ACT("burn") burn(atof(TARGET));
     ACT("sleep") sleep(20);
+    ACT("sleep-in-vfork") if (!vfork()) sleep(20), _exit(0);
     ACT("stop") raise(SIGSTOP);
     ACT("abort") abort();
     ACT("null") *(volatile int *)8 = 1;
