@@ -1,6 +1,5 @@
 //! A local online judge. The product is the `judge` command; this library exists only so that the
 //! three binaries can share code, and exports only their entry points.
-#![allow(dead_code, unused_imports, unused_variables)]
 
 mod builtin;
 mod cli;

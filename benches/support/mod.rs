@@ -1,4 +1,5 @@
 //! What the benchmarks share.
+#![allow(dead_code, reason = "each benchmark uses a part of this")]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,5 +1,4 @@
 //! Tests through the binaries, as one crate so that they link once.
-#![allow(dead_code, unused_imports)]
 
 mod confinement;
 mod explain;

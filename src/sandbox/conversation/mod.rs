@@ -131,7 +131,8 @@ impl Talk<'_> {
             _ if self.submission.ended.is_some() => self.interactor.charge(charge)?,
             _ => self.submission.charge(charge)?,
         }
-        if interactor == Activity::Blocked {
+        // One that closed its output and naps may yet crash or run out of time, and that came first.
+        if (submission, interactor) == (Activity::Blocked, Activity::Blocked) {
             self.tell_interactor_of_end();
         }
         if self.interactor.says.is_spent() {
