@@ -80,6 +80,8 @@ pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
     if tier == Isolation::Landlock && landlock.is_none() {
         return Err(Fault::new("use Landlock", "this kernel lacks it, or has it switched off"));
     }
+    // Started through /proc/self/exe, we would show as `exe`.
+    let _ = rustix::thread::set_name(c"judge");
     let pass = Pass::new().step("read /dev/urandom")?;
     let ids = ids::Ids::choose(setup.view.identity);
     let keeper::Forked { lifeline, cgroup } = keeper::fork_supervisor(setup, &ids, judge)?;

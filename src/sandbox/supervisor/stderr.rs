@@ -9,8 +9,7 @@ const KEPT: usize = (32 << 10) - 64;
 const GULP: usize = 1 << 20;
 
 pub struct Stderr {
-    /// `None` once every writer has closed it.
-    pub pipe: Option<PipeReader>,
+    pub pipe: PipeReader,
     start: Vec<u8>,
     end: VecDeque<u8>,
     dropped: usize,
@@ -21,17 +20,14 @@ impl Stderr {
     pub fn new() -> io::Result<(Self, PipeWriter)> {
         let (pipe, writer) = io::pipe()?;
         rustix::io::ioctl_fionbio(&pipe, true)?;
-        Ok((Self { pipe: Some(pipe), start: Vec::new(), end: VecDeque::new(), dropped: 0 }, writer))
+        Ok((Self { pipe, start: Vec::new(), end: VecDeque::new(), dropped: 0 }, writer))
     }
 
     pub fn drain(&mut self) {
         let mut buffer = [0; 8 << 10];
         for _ in 0..GULP / buffer.len() {
-            match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
-                Some(Ok(0)) => self.pipe = None,
-                Some(Ok(count)) => self.keep(&buffer[..count]),
-                Some(Err(_)) | None => return,
-            }
+            let Ok(count @ 1..) = self.pipe.read(&mut buffer) else { return };
+            self.keep(&buffer[..count]);
         }
     }
 

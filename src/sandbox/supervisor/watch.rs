@@ -74,7 +74,8 @@ pub fn run(
     };
     let meter = Meter::start(guard);
     let program = spawn(&launch, guard)?;
-    drop((stdin, stderr_writer));
+    // `stderr_writer` stays open, or its closing would wake us a moment before the program's end does.
+    drop(stdin);
     // Held open, a conversation's pipe would never reach end-of-file.
     let stdout = (request.mode != Mode::Conversing).then_some(stdout);
     let mut watch = Watch {
@@ -139,17 +140,18 @@ impl Watch<'_> {
         let supervisor = self.supervisor;
         let mut next_sample = self.meter.started + SAMPLE_EVERY;
         loop {
-            let mut awaited = vec![readable(&supervisor.child_news), readable(&supervisor.judge)];
+            let mut awaited = vec![
+                readable(&supervisor.child_news),
+                readable(&supervisor.judge),
+                readable(&self.stderr.pipe),
+            ];
             awaited.extend(supervisor.cell.lifeline.as_ref().map(readable));
-            let stderr_at = awaited.len();
-            awaited.extend(self.stderr.pipe.as_ref().map(readable));
             wait_for(&mut awaited, Some(next_sample.saturating_duration_since(Instant::now())))
                 .step("wait for the program")?;
             let has_news =
                 |at: usize| awaited.get(at).is_some_and(|handle| !handle.revents().is_empty());
-            let (child_news, has_order, has_stderr) =
-                (has_news(0), has_news(1), has_news(stderr_at));
-            if (2..stderr_at).any(has_news) {
+            let (child_news, has_order, has_stderr) = (has_news(0), has_news(1), has_news(2));
+            if has_news(3) {
                 return Err(Broken::Abandoned);
             }
             if has_stderr {
