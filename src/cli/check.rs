@@ -10,12 +10,13 @@ use super::options::{Format, Rule, Running, Shared};
 use super::session::{Session, report_of};
 use super::{Exit, output};
 use crate::evaluate;
+use crate::files::path::shown;
 use crate::files::{data, text, workspace};
 use crate::load::OnFault;
 use crate::model::{
     ByteSize, Case, Data, Error, Problem, Refusal, RunReport, Step, Validity, Verdict,
 };
-use crate::workflow::case_files::{same_text, shown};
+use crate::workflow::case_files::same_text;
 
 /// A stream is copied to disk first, and one that never ends must not fill it.
 const LONGEST_STREAM: ByteSize = ByteSize::mib(2048);

@@ -7,10 +7,11 @@ use super::options::{Running, Shared};
 use super::progress::Bar;
 use super::session::Session;
 use super::{Exit, output};
+use crate::files::path::shown;
 use crate::load::OnFault;
 use crate::model::{Error, Problem, Refusal};
 use crate::report::verify::findings;
-use crate::workflow::case_files::{CaseFiles, Form, about, shown};
+use crate::workflow::case_files::{CaseFiles, Form, about};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -26,6 +26,14 @@ pub struct Attempt<'a> {
     pub runnable: &'a Runnable,
 }
 
+/// A case that has run, and has no verdict yet.
+pub struct Unassessed<'c> {
+    case: &'c Case,
+    seen: Result<Observation, Fault>,
+    /// It is no TLE, and assessing it starts no program.
+    pub can_wait: bool,
+}
+
 /// How much to say about a failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
@@ -38,11 +46,30 @@ pub enum Detail {
 impl Attempt<'_> {
     /// A fault of ours comes back as a JE result. `detail` is asked only if the case fails.
     pub fn judge(&self, case: &Case, detail: &dyn Fn() -> Detail) -> CaseResult {
-        let limits = self.limits(case);
-        let seen =
-            limits.and_then(|limits| self.observe(case, limits, self.problem.file_io.as_ref()));
-        seen.and_then(|seen| self.assess(case, &seen, detail))
-            .unwrap_or_else(|fault| judge_error(case, &fault))
+        self.finish(self.begin(case, || {}), detail)
+    }
+
+    /// The first half of [`Self::judge`]: runs the program, and calls `meanwhile` if it can.
+    pub fn begin<'c>(&self, case: &'c Case, meanwhile: impl FnOnce()) -> Unassessed<'c> {
+        let file_io = self.problem.file_io.as_ref();
+        let seen = self
+            .limits(case)
+            .and_then(|limits| self.observe_beside(case, limits, file_io, meanwhile));
+        let roles = &self.problem.roles;
+        let only_compares =
+            roles.checker.is_none() && roles.interactor.is_none() && case.answer.get().is_some();
+        let in_time = |seen: &Observation| {
+            let Observation { execution, limits, .. } = seen;
+            execution.ending == Ending::Exited(0)
+                && execution.cpu <= limits.cpu
+                && execution.wall <= limits.wall()
+        };
+        Unassessed { case, can_wait: only_compares && seen.as_ref().is_ok_and(in_time), seen }
+    }
+
+    pub fn finish(&self, run: Unassessed, detail: &dyn Fn() -> Detail) -> CaseResult {
+        let assessed = run.seen.and_then(|seen| self.assess(run.case, &seen, detail));
+        assessed.unwrap_or_else(|fault| judge_error(run.case, &fault))
     }
 
     /// What the program is held to on this case.

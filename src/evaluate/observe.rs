@@ -33,6 +33,17 @@ impl Attempt<'_> {
         limits: RunLimits,
         file_io: Option<&FileIo>,
     ) -> Result<Observation, Fault> {
+        self.observe_beside(case, limits, file_io, || {})
+    }
+
+    /// Calls `meanwhile` once the program is under way, unless it has an interactor.
+    pub fn observe_beside(
+        &self,
+        case: &Case,
+        limits: RunLimits,
+        file_io: Option<&FileIo>,
+        meanwhile: impl FnOnce(),
+    ) -> Result<Observation, Fault> {
         let mut job = Job::new(limits);
         job.args.extend(case.args.iter().map(Into::into));
         job.files.clone_from(&case.files);
@@ -45,6 +56,7 @@ impl Attempt<'_> {
             job.collect.extend(output.iter().map(Into::into));
         }
         let solve_meanwhile = || {
+            meanwhile();
             if self.problem.roles.reference.as_ref().is_some_and(|reference| reference.is_light()) {
                 // A failure comes up again when the answer is needed.
                 let _ = answer(self.problem, case);

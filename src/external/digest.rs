@@ -1,11 +1,9 @@
 //! Names things by their content.
 
-use std::io::BufRead;
-
 use sha2::{Digest as _, Sha256};
 
 use crate::files::data;
-use crate::model::{Data, Fault, Step};
+use crate::model::{Data, Fault, Step, hex};
 
 /// A hash of a list of parts, each of which keeps its bounds.
 #[derive(Clone, Default)]
@@ -18,18 +16,11 @@ impl Digest {
     }
 
     pub fn data(self, part: &Data) -> Result<Self, Fault> {
-        let mut inner = Sha256::new();
-        let mut reader = data::open(part).step("read a file")?;
-        while let chunk @ [_, ..] = reader.fill_buf().step("read a file")? {
-            inner.update(chunk);
-            let count = chunk.len();
-            reader.consume(count);
-        }
-        Ok(self.text(inner.finalize()))
+        Ok(self.text(data::sha256(part).step("read a file")?))
     }
 
     pub fn hex(self) -> String {
-        self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+        hex(&self.0.finalize())
     }
 
     /// Small enough for a signed 32-bit integer, so that any generator can read it.

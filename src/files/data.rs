@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::text;
-use crate::model::{ByteSize, Data};
+use crate::model::{ByteSize, Data, Digester};
 
 const BUFFER: usize = 64 << 10;
 
@@ -32,7 +32,7 @@ pub fn head(data: &Data, limit: usize) -> io::Result<Vec<u8>> {
 }
 
 /// Writes all of it, in bounded memory.
-pub fn copy(data: &Data, to: &mut impl Write) -> io::Result<()> {
+pub fn copy(data: &Data, to: &mut (impl Write + ?Sized)) -> io::Result<()> {
     let mut from = open(data)?;
     loop {
         let chunk = from.fill_buf()?;
@@ -43,6 +43,12 @@ pub fn copy(data: &Data, to: &mut impl Write) -> io::Result<()> {
         let count = chunk.len();
         from.consume(count);
     }
+}
+
+pub fn sha256(data: &Data) -> io::Result<[u8; 32]> {
+    let mut digester = Digester::default();
+    copy(data, &mut digester)?;
+    Ok(digester.whole())
 }
 
 /// For a saved file this is its size on disk.

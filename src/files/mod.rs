@@ -3,5 +3,6 @@
 pub mod archive;
 pub mod atomic;
 pub mod data;
+pub mod path;
 pub mod text;
 pub mod workspace;

@@ -3,8 +3,9 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use crate::files::path::shown;
 use crate::files::text;
 use crate::model::{ByteSize, Refusal, printable};
 
@@ -86,13 +87,6 @@ pub fn look_alike(typed: &str) -> Option<String> {
         Some((found, name, plain))
     })?;
     Some(format!("this line has {name} (U+{:04X}); type a plain `{plain}` instead", found as u32))
-}
-
-/// Printable, and relative to the working folder where it lies inside.
-pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_else(|_| PathBuf::from("/"));
-    let short = path.strip_prefix(here).ok().filter(|rest| !rest.as_os_str().is_empty());
-    printable(short.unwrap_or(path).as_os_str().as_encoded_bytes())
 }
 
 pub fn unreadable(path: &Path, error: &io::Error) -> Refusal {

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::OnFault;
-use super::document::{shown, unreadable};
+use super::document::unreadable;
 use super::folder::Names;
 use super::listing::{Entry, Folder, natural_order};
 use crate::evaluate;
+use crate::files::path::shown;
 use crate::model::{Case, Data, EXTRA_GROUP, Error, Problem, Refusal, Validity, Verdict};
 
 /// Adds the valid inputs in `home/extra` to `problem`.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::Catalog;
-use super::document::shown;
 use crate::external::{Allowance, Helper};
+use crate::files::path::shown;
 use crate::toolchain::Target;
 
 impl Catalog {

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::document::{shown, unreadable};
+use super::document::unreadable;
+use crate::files::path::shown;
 use crate::model::{Refusal, printable};
 
 /// How deep the folders of a problem may nest. A loop of links ends here too.

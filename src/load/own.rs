@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::catalog::{Catalog, Depth};
 use super::config::{ProblemSettings, Protocol};
-use super::document::{Document, shown};
+use super::document::Document;
 use super::secrecy::Hidden;
 use super::{OnFault, folder};
 use crate::external::{
@@ -17,6 +17,7 @@ use crate::external::{
     OutputValidators, Recipe, ReferenceProgram, SizedGenerator, TestlibChecker, TestlibInteractor,
     TokenChecker, TokenRule,
 };
+use crate::files::path::shown;
 use crate::model::{Case, Comparison, Data, Error, Fault, Problem, Refusal, printable};
 use crate::workflow::schedule::in_order;
 

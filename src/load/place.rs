@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{shown, unreadable};
+use super::document::unreadable;
 use super::listing::Folder;
 use super::package;
+use crate::files::path::shown;
 use crate::files::{archive, data, workspace};
 use crate::model::{Data, Error, Refusal, printable};
 use crate::sandbox::Sandbox;

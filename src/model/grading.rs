@@ -5,9 +5,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest as _, Sha256};
 
-use super::Verdict;
+use super::{Digest, Verdict};
 
 /// Everything that the outputs show, but for the results of single cases, which stay in the store.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -189,65 +188,6 @@ impl FromStr for Share {
 impl fmt::Display for Share {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-/// Stands for some content, and is the same on every machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub struct Digest([u8; 16]);
-
-impl Digest {
-    pub fn of(value: &impl Serialize) -> Self {
-        let mut digester = Digester::default();
-        serde_json::to_writer(&mut digester, value).expect("plain data has a JSON form");
-        digester.finish()
-    }
-
-    pub fn of_bytes(bytes: &[u8]) -> Self {
-        Digester(Sha256::new_with_prefix(bytes)).finish()
-    }
-}
-
-impl fmt::Display for Digest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{:032x}", u128::from_be_bytes(self.0)))
-    }
-}
-
-impl From<Digest> for String {
-    fn from(digest: Digest) -> Self {
-        digest.to_string()
-    }
-}
-
-impl TryFrom<String> for Digest {
-    type Error = std::num::ParseIntError;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        u128::from_str_radix(&text, 16).map(|number| Self(number.to_be_bytes()))
-    }
-}
-
-/// Makes a [`Digest`] of what is written to it.
-#[derive(Default)]
-pub struct Digester(Sha256);
-
-impl Digester {
-    pub fn finish(self) -> Digest {
-        let whole = self.0.finalize();
-        Digest(std::array::from_fn(|at| whole[at]))
-    }
-}
-
-impl std::io::Write for Digester {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod data;
 mod diff;
+mod digest;
 mod error;
 mod execution;
 mod explanation;
@@ -19,6 +20,7 @@ mod verdict;
 
 pub use data::*;
 pub use diff::*;
+pub use digest::*;
 pub use error::*;
 pub use execution::*;
 pub use explanation::*;

@@ -65,7 +65,7 @@ struct Case<'a> {
     time_limit_ms: Option<f64>,
     memory_limit_kib: Option<u64>,
     score: Option<f64>,
-    message: Option<&'a str>,
+    message: Option<String>,
     judge_message: Option<&'a str>,
     mismatch: Option<&'a Mismatch>,
     stderr: Option<&'a str>,
@@ -101,10 +101,20 @@ fn case(result: &CaseResult) -> Case<'_> {
         time_limit_ms: usage.map(|usage| milliseconds(usage.limits.cpu)),
         memory_limit_kib: usage.map(|usage| usage.limits.memory.as_kib()),
         score: result.score,
-        message: result.message.as_deref(),
+        message: whole_message(result),
         judge_message: result.judge_message.as_deref(),
         mismatch: result.mismatch.as_ref(),
         stderr: stderr.filter(|stderr| !stderr.is_empty()),
+    }
+}
+
+/// With the checker's words for the setter, since a script may know only this field.
+fn whole_message(result: &CaseResult) -> Option<String> {
+    match (&result.message, &result.judge_message) {
+        (Some(message), Some(more)) if !message.contains(more) => {
+            Some(format!("{message}: {more}"))
+        }
+        (message, more) => message.as_ref().or(more.as_ref()).cloned(),
     }
 }
 

@@ -47,7 +47,7 @@ impl Key {
             hash.update((part.as_ref().len() as u64).to_le_bytes());
             hash.update(part);
         }
-        Self(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+        Self(crate::model::hex(&hash.finalize()))
     }
 
     pub fn as_str(&self) -> &str {

@@ -30,18 +30,18 @@ pub fn judge_cases(
 ) -> Vec<CaseResult> {
     progress.begin(&format!("Judging {}", attempt.problem.name), Some(cases.len() as u64));
     let earliest_failure = AtomicUsize::new(usize::MAX);
-    let work = |(index, case): (usize, &&Case)| {
+    let finish = |index: usize, run| {
         let detail = || {
             let first_so_far = earliest_failure.fetch_min(index, Ordering::Relaxed) > index;
             if first_so_far { Detail::Full } else { Detail::Brief }
         };
-        let result = attempt.judge(case, &detail);
+        let result = attempt.finish(run, &detail);
         progress.advance();
         result
     };
     let mut results = Vec::with_capacity(cases.len());
     let (mut rejections, mut timeouts) = (0, 0);
-    in_order(jobs, cases.iter().enumerate(), work, |mut result: CaseResult| {
+    let mut take = |mut result: CaseResult| {
         let verdict = result.verdict;
         rejections += usize::from(verdict.is_rejection());
         timeouts += usize::from(verdict == Verdict::TimeLimit);
@@ -55,7 +55,31 @@ pub fn judge_cases(
             Stop::AfterThreeTimeouts if timeouts == 3 => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         }
-    });
+    };
+    if jobs == 1 && stop != Stop::AtFirstFailure {
+        // One program at a time, but each output is compared while the next program runs.
+        let mut waiting = None;
+        let _ = cases.iter().enumerate().try_for_each(|(index, case)| {
+            let mut catch_up = || {
+                // It is no TLE, so it stops nothing.
+                let _ = waiting.take().map(|(index, run)| take(finish(index, run)));
+            };
+            let run = attempt.begin(case, &mut catch_up);
+            catch_up();
+            if run.can_wait && index + 1 < cases.len() {
+                waiting = Some((index, run));
+                return ControlFlow::Continue(());
+            }
+            take(finish(index, run))
+        });
+    } else {
+        in_order(
+            jobs,
+            cases.iter().enumerate(),
+            |(index, case)| finish(index, attempt.begin(case, || {})),
+            take,
+        );
+    }
     let skipped = &cases[results.len()..];
     results.extend(skipped.iter().map(|case| CaseResult::bare(case, Verdict::Skipped)));
     results

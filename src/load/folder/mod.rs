@@ -56,7 +56,10 @@ pub fn read(
     let found = Programs { checker, interactor: program("interactor") };
     if let Some(path) = find(&["interactive_lib.cpp", "problem.conf"]) {
         return Err(Refusal::new(
-            format!("{} is not supported, and can change verdicts", super::document::shown(path)),
+            format!(
+                "{} is not supported, and can change verdicts",
+                crate::files::path::shown(path)
+            ),
             "remove it to judge the cases as they are, or describe the problem in judge.toml",
         ));
     }

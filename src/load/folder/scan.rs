@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::load::document::shown;
+use crate::files::path::shown;
 use crate::load::listing::{Entry, Folder, natural_order};
 use crate::load::secrecy::Hidden;
 use crate::model::{Case, Data, Refusal, SAMPLE_GROUP};

@@ -18,11 +18,11 @@ use self::metadata::Metadata;
 use self::submissions::Submission;
 use super::OnFault;
 use super::catalog::{Catalog, Depth};
-use super::document::shown;
 use super::listing::Folder;
 use super::secrecy::Hidden;
 use crate::external::{Allowance, CaseScore, ReferenceProgram};
 use crate::files;
+use crate::files::path::shown;
 use crate::model::{ByteSize, Case, Comparison, Error, Limits, Problem, Refusal, Step, Verdict};
 
 const USUAL_OUTPUT_LIMIT: ByteSize = ByteSize::mib(8);

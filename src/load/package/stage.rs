@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::metadata::{Metadata, Version};
+use crate::files::path::shown;
 use crate::files::workspace;
-use crate::load::document::{MAX_SIZE, shown};
+use crate::load::document::MAX_SIZE;
 use crate::model::{Data, Error, Refusal, Step};
 
 const LONGEST_NAME: usize = 256;

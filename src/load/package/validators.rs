@@ -14,8 +14,8 @@ use crate::external::{
     Allowance, CaseScore, Convention, Digest, Helper, InputValidator, InputValidators,
     OutputValidators, TokenChecker, TokenRule, Unbuilt, ValidatorArgs,
 };
+use crate::files::path::shown;
 use crate::load::catalog::Depth;
-use crate::load::document::shown;
 use crate::load::listing::{Entry, Folder};
 use crate::model::{Case, Data, Error, Problem, Refusal, Validity, Verdict, fault_message};
 

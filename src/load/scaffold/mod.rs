@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, FILE_NAME, NAME_RULE, is_name};
-use super::document::{Document, shown, unreadable};
+use super::document::{Document, unreadable};
 use crate::builtin;
+use crate::files::path::shown;
 use crate::files::text;
 use crate::model::{Error, Refusal, Step, printable};
 

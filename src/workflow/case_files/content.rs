@@ -1,9 +1,7 @@
-//! Hashes and compares the contents of case files, streaming.
+//! Compares the contents of case files, streaming.
 
 use std::io::{self, BufRead};
 use std::path::Path;
-
-use sha2::{Digest, Sha256};
 
 use super::about;
 use crate::files::data;
@@ -12,17 +10,6 @@ use crate::model::{Data, Finding, printable};
 
 const QUOTED_BEFORE: usize = 16;
 const QUOTED_AFTER: usize = 16;
-
-/// In lower-case hexadecimal.
-pub fn sha256(data: &Data) -> io::Result<String> {
-    let (mut reader, mut hasher) = (data::open(data)?, Sha256::new());
-    while let chunk @ [_, ..] = reader.fill_buf()? {
-        let length = chunk.len();
-        hasher.update(chunk);
-        reader.consume(length);
-    }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
-}
 
 /// Whether they are equal, but for what a checkout or an editor does to text.
 pub fn same_text(one: &Data, other: &Data) -> io::Result<bool> {

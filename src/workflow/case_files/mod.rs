@@ -8,13 +8,14 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use content::differs;
-pub use content::{same_text, sha256};
+pub use content::same_text;
 
 use super::Progress;
 use super::schedule::in_order;
 use crate::evaluate;
+use crate::files::path::shown;
 use crate::files::{atomic, data};
-use crate::model::{ByteSize, Case, Data, Fault, Finding, Problem, Step, counted, printable};
+use crate::model::{ByteSize, Case, Data, Fault, Finding, Problem, Step, counted, hex};
 
 const INPUT: &str = ".in";
 const ANSWER: &str = ".ans";
@@ -145,14 +146,6 @@ impl<'a> CaseFiles<'a> {
     }
 }
 
-/// Printable, and relative to the working folder where it lies below that.
-pub fn shown(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
-    let short = path.strip_prefix(here).or_else(|_| path.strip_prefix(".")).unwrap_or(path);
-    let short = if short.as_os_str().is_empty() { Path::new(".") } else { short };
-    printable(short.as_os_str().as_encoded_bytes())
-}
-
 /// A finding whose message starts with the file's name.
 pub fn about(path: &Path, fault: &str) -> Finding {
     Finding::new(format!("{} {fault}", shown(path))).at(path.to_owned())
@@ -160,7 +153,7 @@ pub fn about(path: &Path, fault: &str) -> Finding {
 
 /// As `sha256sum` writes it, so that `sha256sum -c` can check the output of `gen --out`.
 fn hash_line(case: &Case, answer: &Data) -> Result<Data, Fault> {
-    let hash = sha256(answer).step(format_args!("read the answer to {}", case.id))?;
+    let hash = hex(&data::sha256(answer).step(format_args!("read the answer to {}", case.id))?);
     let name = case.id.rsplit('/').next().unwrap_or_default();
     Ok(format!("{hash}  {name}{ANSWER}\n").into())
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::io;
 
 use super::{about_case, each, is_package, name_of};
+use crate::files::data::sha256;
 use crate::model::{Case, Check, Problem, Validity, Verification, counted};
 use crate::workflow::Progress;
-use crate::workflow::case_files::sha256;
 
 /// Returns the cases that were not found invalid.
 pub fn validate<'a>(

@@ -9,7 +9,8 @@ mod submissions;
 mod tests;
 
 use super::Progress;
-use super::case_files::{CaseFiles, Form, each, shown};
+use super::case_files::{CaseFiles, Form, each};
+use crate::files::path::shown;
 use crate::model::{Case, Check, Fault, Finding, Problem, Verification};
 use crate::sandbox::Sandbox;
 use crate::toolchain::{BuildOptions, Toolchain};

@@ -154,7 +154,7 @@ fn cases_change_only_with_their_version() {
             [case.id.as_bytes(), b" ", &data::head(&case.input, 64).unwrap()].concat()
         };
         let listing: Vec<u8> = problem.cases.iter().flat_map(line).collect();
-        let hash = crate::workflow::case_files::sha256(&listing.into()).unwrap();
+        let hash = crate::model::hex(&data::sha256(&listing.into()).unwrap());
         assert_eq!((problem.suite.case_set_version.unwrap(), &hash[..16]), pinned, "{name}");
     }
 }

@@ -78,6 +78,8 @@ fn an_icpc_checker_rules_by_42_and_43_and_nothing_else() {
     assert!(report["cases"][1]["message"].as_str().unwrap().contains("for you"));
     assert_eq!(report["cases"][1]["judge_message"], "for judges");
     assert_eq!(report["cases"][3]["judge_message"], "why");
+    assert!(report["cases"][1]["message"].as_str().unwrap().ends_with(": for judges"));
+    assert!(report["cases"][3]["message"].as_str().unwrap().ends_with(": why"));
 }
 
 #[test]
