@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io;
 
 use super::{about_case, each, is_package, name_of};
-use crate::files::data::sha256;
+use crate::files::data;
 use crate::model::{Case, Check, Problem, Validity, Verification, counted};
 use crate::workflow::Progress;
 
@@ -68,6 +68,7 @@ pub fn find_repeats(
 
 /// Covers all that a submission could tell two cases apart by.
 fn identity(problem: &Problem, case: &Case) -> io::Result<Vec<String>> {
+    let sha256 = |contents| data::sha256(contents).map(|hash| crate::model::hex(&hash));
     let mut parts = vec![sha256(&case.input)?];
     parts.extend(case.args.iter().cloned());
     for (name, contents) in &case.files {
