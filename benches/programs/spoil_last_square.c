@@ -4,4 +4,5 @@
 __attribute__((destructor)) static void spoil_last_square(void) {
     fseek(stdout, -6, SEEK_END);
     fputs("999", stdout);
+    fseek(stdout, 0, SEEK_END);
 }

@@ -21,15 +21,18 @@ static STATE: Mutex<State> = Mutex::new(State::Unmade);
 pub fn root() -> Result<PathBuf, Fault> {
     let mut state = STATE.lock().unwrap_or_else(PoisonError::into_inner);
     if let State::Unmade = *state {
-        let parent = std::env::temp_dir();
+        let parent = Some(std::env::temp_dir())
+            .filter(|it| !it.as_os_str().is_empty())
+            .unwrap_or("/tmp".into());
         let step = format!("create a temporary folder in {}", parent.display());
-        // Others may pass through but not list: root's programs run under another id, and every
-        // name below is random.
         let folder = tempfile::Builder::new()
             .prefix("judge-")
-            .permissions(Permissions::from_mode(0o711))
+            .permissions(Permissions::from_mode(0o700))
             .tempdir_in(parent.canonicalize().step(&step)?)
             .step(&step)?;
+        // Whatever the umask, others may pass through but not list: root's programs run under
+        // another id, and every name below is random.
+        std::fs::set_permissions(&folder, Permissions::from_mode(0o711)).step(&step)?;
         *state = State::Made(folder);
     }
     match &*state {

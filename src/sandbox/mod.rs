@@ -21,6 +21,7 @@ mod link;
 mod pool;
 pub mod probe;
 mod scratch;
+mod solo;
 mod supervisor;
 #[allow(unsafe_code)]
 mod sys;
@@ -31,20 +32,13 @@ mod wire;
 #[cfg_attr(not(target_os = "linux"), path = "portable.rs")]
 mod os;
 
-use std::fs::File;
-use std::io::{self, Seek};
-use std::os::fd::AsFd;
 use std::path::Path;
 use std::sync::Arc;
 
 pub use lifetime::host;
 use pool::Pool;
-use wire::{Mode, Outcome};
 
-use crate::files;
-use crate::model::{
-    Conversation, Data, Ending, Error, Exceeded, Execution, Fault, Isolation, Job, Program, Step,
-};
+use crate::model::{Conversation, Error, Execution, Fault, Isolation, Job, Program};
 
 /// A pool of supervisors. Cheap to clone, and any number of threads may run programs at once.
 #[derive(Clone)]
@@ -68,6 +62,11 @@ impl Sandbox {
         self.pool.hide(path);
     }
 
+    /// Whether `path` is or lies in something that was hidden.
+    pub fn hides(&self, path: &Path) -> bool {
+        self.pool.hides(path)
+    }
+
     pub fn run(&self, program: &Program, job: &Job) -> Result<Execution, Fault> {
         self.run_beside(program, job, || {})
     }
@@ -79,16 +78,7 @@ impl Sandbox {
         job: &Job,
         meanwhile: impl FnOnce(),
     ) -> Result<Execution, Fault> {
-        let (mut execution, _) = self.run_once(program, job, Mode::Alone, meanwhile)?;
-        // Large stack frames run out of stack while touching little memory. Only a tracer can tell
-        // that from any other bad access, so a crash, and nothing else, is repeated under one.
-        if execution.ending == Ending::Signalled(libc::SIGSEGV)
-            && os::CAN_TRACE
-            && self.run_once(program, job, Mode::Traced, || {})?.1.stack_ran_out
-        {
-            execution.ending = Ending::Stopped(Exceeded::Stack);
-        }
-        Ok(execution)
+        solo::run(&self.pool, program, job, meanwhile)
     }
 
     /// Runs two programs with their streams crossed. `hopeless` is asked about the interactor if it
@@ -101,31 +91,4 @@ impl Sandbox {
     ) -> Result<Conversation, Fault> {
         conversation::hold(&self.pool, submission, interactor, &hopeless)
     }
-
-    fn run_once(
-        &self,
-        program: &Program,
-        job: &Job,
-        mode: Mode,
-        meanwhile: impl FnOnce(),
-    ) -> Result<(Execution, Outcome), Fault> {
-        let mut link = self.pool.take(program, job)?;
-        let stdin = sealed_copy(&job.stdin).step("prepare the program's input")?;
-        let stdout = os::anonymous_file().step("prepare the program's output")?;
-        link.begin(program, job, mode, [stdin.as_fd(), stdout.as_fd()])?;
-        meanwhile();
-        let mut outcome = link.outcome()?;
-        let execution = link.finish(job, &mut outcome, Data::Open(Arc::new(stdout)))?;
-        self.pool.give_back(link);
-        Ok((execution, outcome))
-    }
-}
-
-/// A file rather than a pipe, so that `mmap` and `seek` work.
-fn sealed_copy(data: &Data) -> io::Result<File> {
-    let mut file = os::sealable_file()?;
-    files::data::copy(data, &mut file)?;
-    os::seal(&file)?;
-    file.rewind()?;
-    Ok(file)
 }

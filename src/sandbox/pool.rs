@@ -53,6 +53,12 @@ impl Pool {
         Arc::make_mut(&mut self.state().hidden).insert(path);
     }
 
+    pub fn hides(&self, path: &Path) -> bool {
+        let hidden = self.state().hidden.clone();
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        path.ancestors().chain(real.ancestors()).any(|above| hidden.contains(above))
+    }
+
     pub fn tier(&self) -> Result<Isolation, Error> {
         let mut chosen = self.chosen.lock().unwrap_or_else(PoisonError::into_inner);
         match *chosen {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::machine::{Machine, is_system, name_of, quoted, real, shown};
 use crate::model::{Ending, Execution, Program};
+use crate::sandbox::Sandbox;
 
 /// A closed file is missing in the `namespaces` tier, and forbidden in `landlock`.
 const COMPLAINTS: [&str; 12] = [
@@ -30,6 +31,7 @@ pub struct Search<'a> {
     /// The file that it was built from.
     pub source: Option<&'a Path>,
     pub is_confined: bool,
+    pub sandbox: &'a Sandbox,
 }
 
 impl Search<'_> {
@@ -74,7 +76,11 @@ impl Search<'_> {
         let is_ours = ["judge", "ref-queens", "ref-knight"].contains(&name_of(&target));
         let is_kernels = ["/proc", "/sys", "/dev"].iter().any(|it| path.starts_with(it));
         let is_top = path.is_dir() && target.components().count() <= 2;
+        // A problem's answers are closed on purpose, and no hint must have a teacher open them.
+        let is_secret =
+            self.sandbox.hides(path) && !self.sandbox.hides(&self.machine.working_folder);
         !(is_ours
+            || is_secret
             || is_kernels
             || is_top
             || is_system(&target)

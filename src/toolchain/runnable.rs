@@ -162,6 +162,7 @@ impl Runnable {
         };
         let is_confined = !matches!(shared.sandbox.isolation(), Ok(Isolation::None));
         let search = denied::Search {
+            sandbox: &shared.sandbox,
             machine: &shared.tools.machine,
             program: &parts.program,
             source,

@@ -92,8 +92,8 @@ fn keep(setup: &Setup, supervisor: i32, mut lifeline: UnixStream) -> io::Result<
 }
 
 fn clear_up(supervisor: i32, cgroup: Option<&Path>, folder: &Path) {
+    // With its lifeline closed it ends by itself, and may first have a fault to tell the judge.
     if let Some(supervisor) = Pid::from_raw(supervisor) {
-        let _ = kill_process(supervisor, Signal::KILL);
         let _ = waitpid(Some(supervisor), WaitOptions::empty());
     }
     // If it was killed in the middle of a run, its program has come to us.

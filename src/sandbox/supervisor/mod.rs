@@ -1,6 +1,7 @@
 //! The supervisor process: takes orders from the judge, and runs one program at a time.
 
 mod meter;
+mod rlimits;
 mod stderr;
 mod usage;
 mod watch;
@@ -17,7 +18,6 @@ use std::time::Duration;
 pub use meter::Process;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::wire::{self, Order, Ready, Reply, Setup};
 use super::{os, scratch, sys};
@@ -29,8 +29,6 @@ pub const CREATE_NAMESPACES: &str = "create the namespaces";
 
 /// Names kernel features to do without, to try what an older or stricter machine would give.
 pub const WITHOUT: &str = "JUDGE_WITHOUT";
-
-const MAX_OPEN_FILES: u64 = 1024;
 
 /// Where programs run: what set-up leaves behind.
 pub struct Cell {
@@ -98,19 +96,10 @@ fn serve(judge: UnixStream) -> io::Result<()> {
 
 fn set_up(setup: &Setup, judge: &UnixStream) -> Result<(Cell, UnixStream), Fault> {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    rlimits::lift_ceilings();
     let cell = os::enter_cell(setup, judge)?;
     std::env::set_current_dir(&cell.working_folder).step("enter the scratch folder")?;
-    // One byte is too little for a core file, and alone also stops a core handler from being started.
-    let standing = [
-        (Resource::Core, 1),
-        (Resource::Nofile, MAX_OPEN_FILES),
-        (Resource::Data, u64::MAX),
-        (Resource::As, u64::MAX),
-    ];
-    for (resource, limit) in standing {
-        let (_, limit) = within_reach(resource, limit);
-        setrlimit(resource, limit).step("set the resource limits")?;
-    }
+    rlimits::set_standing()?;
     let listen = || {
         let (news, writer) = UnixStream::pair()?;
         news.set_nonblocking(true)?;
@@ -126,17 +115,6 @@ pub fn make_scratch(area: &Path, extra: &[&str]) -> Result<OwnedFd, Fault> {
         DirBuilder::new().mode(0o700).create(area.join(name)).step("create the scratch folder")?;
     }
     Ok(File::open(area).step("open the scratch folder")?.into())
-}
-
-/// A limit can be lowered but never raised past the one that we were started with.
-fn within_reach(resource: Resource, wanted: u64) -> (Resource, Rlimit) {
-    let ceiling = getrlimit(resource).maximum;
-    let limit = if wanted == u64::MAX {
-        ceiling
-    } else {
-        Some(ceiling.map_or(wanted, |ceiling| ceiling.min(wanted)))
-    };
-    (resource, Rlimit { current: limit, maximum: limit })
 }
 
 /// `poll`, for which a signal is just an early return.

@@ -4,11 +4,9 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-use rustix::process::Resource;
-
 use super::meter::{Meter, Process};
 use super::stderr::Stderr;
-use super::{Supervisor, readable, usage, wait_for, within_reach};
+use super::{Supervisor, readable, rlimits, usage, wait_for};
 use crate::model::{ByteSize, Ending, Exceeded, Fault, Isolation, Step};
 use crate::sandbox::os;
 use crate::sandbox::sys::{self, Child, Launch, Status};
@@ -19,10 +17,6 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(2);
 const SLOWEST_SAMPLING: Duration = Duration::from_millis(10);
 const FASTEST_SAMPLING: Duration = Duration::from_micros(250);
 const SAMPLES_PER_DISK_CHECK: u32 = 5;
-/// Lets resident memory pass its limit before the stack runs out, for a plain MLE.
-const STACK_MARGIN: u64 = 8 << 20;
-/// A small output limit must not stop an ordinary temporary file.
-const LEAST_FILE_SIZE: u64 = 64 << 20;
 /// Without confinement, only a runaway is stopped.
 const UNCONFINED_TASKS: u32 = 1024;
 /// Real time, as a multiple of the wall limit, after which the machine is too busy to judge on.
@@ -54,22 +48,11 @@ pub fn run(
     } else {
         request.tasks
     };
-    let limits = request.limits;
-    let stack = ByteSize::new(limits.memory.bytes().saturating_add(STACK_MARGIN));
     let launch = Launch {
         argv: &request.argv,
         env: &request.env,
         streams: [stdin.as_fd(), stdout.as_fd(), stderr_writer.as_fd()],
-        limits: &[
-            // A backstop only: it moves in whole seconds, and can fire early.
-            within_reach(Resource::Cpu, limits.cpu.as_secs().saturating_add(2)),
-            within_reach(Resource::Stack, stack.bytes()),
-            within_reach(
-                Resource::Fsize,
-                limits.output.bytes().max(LEAST_FILE_SIZE).saturating_add(1),
-            ),
-            within_reach(Resource::Nproc, guard.kernel_task_limit(tasks)),
-        ],
+        limits: &rlimits::for_program(&request.limits, guard.kernel_task_limit(tasks)),
         traced: request.mode == Mode::Traced,
     };
     let meter = Meter::start(guard);
@@ -83,7 +66,6 @@ pub fn run(
         request,
         program,
         tasks,
-        stack,
         stdout,
         stderr,
         meter,
@@ -123,7 +105,6 @@ struct Watch<'a> {
     request: &'a Request,
     program: Child,
     tasks: u32,
-    stack: ByteSize,
     stdout: Option<OwnedFd>,
     stderr: Stderr,
     meter: Meter,
@@ -261,8 +242,8 @@ impl Watch<'_> {
                 Status::Running => return,
                 Status::NoChildren => return self.childless = true,
                 Status::Paused { id, signal } => {
-                    self.stack_ran_out |=
-                        signal == libc::SIGSEGV && os::is_past_stack(id, self.stack);
+                    self.stack_ran_out |= signal == libc::SIGSEGV
+                        && os::is_past_stack(id, rlimits::stack(&self.request.limits));
                     guard.resume(id, signal);
                 }
                 Status::Ended(child) => {
@@ -310,7 +291,8 @@ impl Watch<'_> {
             )
             .into());
         }
-        Ok(Outcome {
+        let largest_output = self.largest_output();
+        let outcome = Outcome {
             ending,
             cpu: self.meter.cpu,
             wall: self.meter.wall(),
@@ -321,6 +303,8 @@ impl Watch<'_> {
             disk_full: *tier != Isolation::Namespaces
                 && !overflowed
                 && usage::disk_is_full(&cell.area),
-        })
+        };
+        rlimits::check_ceilings(&outcome, &self.request.limits, largest_output)?;
+        Ok(outcome)
     }
 }

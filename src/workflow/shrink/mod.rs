@@ -26,15 +26,21 @@ pub struct Failure {
     pub result: CaseResult,
 }
 
-/// After a WA or RE, fills in `smallest_failure` and adds its notes. Otherwise does nothing.
+/// After a WA or RE, or a PE with a WA behind it, fills in `smallest_failure` and adds its notes.
 pub fn shrink_first_failure(
     attempt: Attempt,
     report: &mut RunReport,
     budget: Duration,
     progress: &dyn Progress,
 ) {
-    if matches!(report.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-        && let Some(result) = deciding_case(&report.cases).cloned()
+    let result = match report.verdict {
+        Verdict::WrongAnswer | Verdict::RuntimeError => deciding_case(&report.cases),
+        Verdict::PresentationError => {
+            report.cases.iter().find(|case| case.verdict == Verdict::WrongAnswer)
+        }
+        _ => None,
+    };
+    if let Some(result) = result.cloned()
         && let Some(case) = attempt.problem.cases.iter().find(|case| case.id == result.id)
     {
         shrink(attempt, &Failure { case: case.clone(), result }, report, budget, progress);

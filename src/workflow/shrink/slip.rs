@@ -18,7 +18,11 @@ pub fn confirm_slip(attempt: Attempt, report: &mut RunReport) {
     let wrong = report.cases.iter().filter(may_be_wrong);
     let case_of =
         |result: &CaseResult| attempt.problem.cases.iter().find(|case| case.id == result.id);
-    report.notes.extend(slip_note(attempt, first, wrong.skip(1).filter_map(case_of)));
+    report.notes.extend(slip_note(
+        attempt,
+        first,
+        wrong.filter(|other| other.id != first.id).filter_map(case_of),
+    ));
 }
 
 /// Runs `others` for as long as each wrong output hints at a slip, until one proves it.
@@ -27,11 +31,14 @@ pub fn slip_note<'a>(
     first: &CaseResult,
     others: impl Iterator<Item = &'a Case>,
 ) -> Option<String> {
-    explanation(first).filter(|explanation| explanation.slip == Slip::Suspected)?;
+    // A transposed board of one row has the right tokens, and so is a PE.
+    if first.verdict != Verdict::PresentationError {
+        explanation(first).filter(|explanation| explanation.slip == Slip::Suspected)?;
+    }
     let mut spent = Duration::ZERO;
     for case in others {
         let result = attempt.judge(case, &|| Detail::Full);
-        if result.verdict != Verdict::Accepted {
+        if !matches!(result.verdict, Verdict::Accepted | Verdict::PresentationError) {
             let Explanation { slip, sentences, .. } = explanation(&result)?;
             match slip {
                 Slip::None => break,

@@ -62,6 +62,30 @@ fn a_full_disk_is_a_judge_error_unless_the_program_needed_none() {
 }
 
 #[test]
+fn a_ceiling_of_the_users_shell_is_never_the_programs_verdict() {
+    let cell = Cell::new(User::Ordinary, "auto", "", "ordinary");
+    cell.desk.c_program(
+        "array",
+        "volatile char big[800 << 20]; int main(void) { return big[0]; }",
+        &[],
+    );
+    let met: [(&str, &[&str]); 3] = [
+        ("ulimit -s 8192", &["./program", "recurse"]),
+        ("ulimit -v 600000", &["./array"]),
+        ("ulimit -f 1", &["seq", "1000"]),
+    ];
+    for (limit, command) in met {
+        let report = cell.after(limit, &[], command);
+        assert!(
+            report["verdict"] == "JE" && report.to_string().contains(&limit[..9]),
+            "{report:#}"
+        );
+        assert_eq!(cell.after(limit, &[], &["./program", "nothing"])["verdict"], "AC");
+    }
+    assert_eq!(cell.after("ulimit -s 8192", &[], &["./program", "no-such-act"])["verdict"], "RE");
+}
+
+#[test]
 fn auto_takes_the_next_tier_and_a_named_one_never_falls_back() {
     let command = ["./program", "nothing"];
     let cell = Cell::new(User::Current, "auto", "namespaces", "ordinary");

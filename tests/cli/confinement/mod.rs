@@ -13,7 +13,7 @@ use std::sync::LazyLock;
 use assert_cmd::Command;
 use serde_json::Value;
 
-use crate::support::{Desk, User, is_root, repository};
+use crate::support::{Desk, JUDGE, User, is_root, repository};
 
 /// One tier, for one user, on one kind of kernel.
 struct Cell {
@@ -86,6 +86,14 @@ impl Cell {
         let mut judge = self.desk.judge(&Self::arguments(tier, options, command));
         judge.env("JUDGE_WITHOUT", self.without);
         judge
+    }
+
+    /// The report of a judge that a shell starts after `preamble`.
+    fn after(&self, preamble: &str, options: &[&str], command: &[&str]) -> Value {
+        let mut shell = self.desk.command("sh");
+        shell.args(["-c", &format!("{preamble}; exec \"$@\""), "sh"]).arg(self.desk.binary(JUDGE));
+        shell.args(Self::arguments(self.tier, options, command)).env("JUDGE_WITHOUT", self.without);
+        parse(Command::from_std(shell))
     }
 
     fn report(&self, tier: &str, options: &[&str], act: &str, target: &str) -> Value {

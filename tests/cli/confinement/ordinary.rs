@@ -32,6 +32,44 @@ fn ordinary_programs_do_not_notice_confinement() {
 }
 
 #[test]
+fn reopening_stdout_for_each_line_loses_nothing_and_is_still_limited() {
+    for cell in cells("ordinary") {
+        cell.desk.script("lines", "#!/bin/sh\necho 2 4 6 1 3 5\nfor line in '3 6 2 5 1 4' '4 1 5 2 6 3' 4; do echo $line > /dev/stdout; done\n");
+        assert_eq!(parse(cell.judge(cell.tier, &[], &["./lines"]))["verdict"], "AC", "{cell}");
+        cell.desk.script(
+            "flood",
+            "#!/bin/sh\nfor line in $(seq 200); do echo 123456789 > /dev/stdout; done\n",
+        );
+        assert_eq!(
+            parse(cell.judge(cell.tier, &["--output-limit", "1KiB"], &["./flood"]))["verdict"],
+            "OLE",
+            "{cell}"
+        );
+    }
+}
+
+#[test]
+fn a_strict_umask_or_an_empty_tmpdir_costs_no_tier() {
+    for cell in cells("ordinary") {
+        let report = cell.after("umask 077; export TMPDIR=", &[], &["./program", "tmpdir"]);
+        assert_eq!(report["verdict"], "AC", "{cell}: {report:#}");
+    }
+}
+
+#[test]
+fn no_hint_suggests_opening_the_answers() {
+    for cell in cells("ordinary") {
+        let answer = cell.desk.write("cases/queens/sample-01.ans", "4\n");
+        cell.desk.script("cheat", format!("#!/bin/sh\ncat {}\n", answer.display()));
+        let report = parse(cell.judge(cell.tier, &[], &["./cheat"]));
+        assert!(
+            report["verdict"] == "RE" && !report["notes"].to_string().contains("--allow-read"),
+            "{cell}: {report:#}"
+        );
+    }
+}
+
+#[test]
 fn a_static_binary_runs() {
     for cell in cells("ordinary") {
         cell.build("ordinary", &["-static"]);

@@ -182,3 +182,19 @@ fn the_audit_rejects_false_claims() {
     let lines = [vec!["2", "4", "1", "3"], vec!["3", "1", "4", "2"]];
     assert!(queens::first_false(4, &lines, &[claim]).is_some());
 }
+
+#[test]
+fn a_transposed_board_is_named_though_its_first_failure_is_only_pe() {
+    let desk = Desk::new();
+    desk.script("turned", "#!/bin/sh\nread n m x y\necho $m $n $y $x | \"$1\"\n");
+    let cases = ["--case", "small-02", "--case", "medium-01", "--shrink-time", "60"];
+    let report = desk.json(
+        &[&["run", "-p", "knight"], &cases[..], &["--", "./turned", crate::support::REF_KNIGHT]]
+            .concat(),
+    );
+    assert_eq!(
+        (&report["verdict"], &report["smallest_failure"]["verdict"]),
+        (&"PE".into(), &"WA".into())
+    );
+    assert!(report["notes"].to_string().contains("transposed"), "{report:#}");
+}

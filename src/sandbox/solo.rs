@@ -1,0 +1,122 @@
+//! Runs one program by itself, and again in the two cases where one run cannot tell what it did.
+
+use std::fs::File;
+use std::io::{self, PipeReader, Read, Seek};
+use std::os::fd::AsFd;
+use std::sync::Arc;
+
+use super::link::Link;
+use super::os;
+use super::pool::Pool;
+use super::supervisor::{readable, wait_for};
+use super::wire::{Mode, Order, Outcome};
+use crate::files;
+use crate::model::{ByteSize, Data, Ending, Exceeded, Execution, Fault, Job, Program, Step};
+
+const OUTPUT: &str = "keep the program's output";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stdout {
+    /// Costs the program least, and never makes it wait for us.
+    File,
+    Pipe,
+}
+
+struct Run {
+    execution: Execution,
+    stack_ran_out: bool,
+    /// It wrote other than in order through the handle that it was given.
+    reopened_stdout: bool,
+}
+
+pub fn run(
+    pool: &Pool,
+    program: &Program,
+    job: &Job,
+    meanwhile: impl FnOnce(),
+) -> Result<Execution, Fault> {
+    let again = |mode, stdout| once(pool, program, job, mode, stdout, || {});
+    let mut run = once(pool, program, job, Mode::Alone, Stdout::File, meanwhile)?;
+    match run.execution.ending {
+        // Each `> /dev/stdout` empties a file, but not the pipe or terminal that its author tried.
+        Ending::Exited(0) if run.reopened_stdout => run = again(Mode::Alone, Stdout::Pipe)?,
+        // Large stack frames run out of stack while touching little memory. Only a tracer can tell
+        // that from any other bad access.
+        Ending::Signalled(libc::SIGSEGV)
+            if os::CAN_TRACE && again(Mode::Traced, Stdout::File)?.stack_ran_out =>
+        {
+            run.execution.ending = Ending::Stopped(Exceeded::Stack);
+        }
+        _ => {}
+    }
+    Ok(run.execution)
+}
+
+fn once(
+    pool: &Pool,
+    program: &Program,
+    job: &Job,
+    mode: Mode,
+    stdout: Stdout,
+    meanwhile: impl FnOnce(),
+) -> Result<Run, Fault> {
+    let mut link = pool.take(program, job)?;
+    let stdin = sealed_copy(&job.stdin).step("prepare the program's input")?;
+    let mut output = os::anonymous_file().step(OUTPUT)?;
+    let pipe = (stdout == Stdout::Pipe).then(io::pipe).transpose().step(OUTPUT)?;
+    let written_to = pipe.as_ref().map_or(output.as_fd(), |(_, writer)| writer.as_fd());
+    if pipe.is_some() {
+        // So that a program under another id can reopen it. Not every system allows this.
+        let _ = rustix::fs::fchmod(written_to, rustix::fs::Mode::from_raw_mode(0o666));
+    }
+    link.begin(program, job, mode, [stdin.as_fd(), written_to])?;
+    meanwhile();
+    let mut outcome = match &pipe {
+        Some((reader, _)) => drain(&link, reader, &mut output, job.limits.output)?,
+        None => link.outcome()?,
+    };
+    let position = output.stream_position().step(OUTPUT)?;
+    let execution = link.finish(job, &mut outcome, Data::Open(Arc::new(output)))?;
+    pool.give_back(link);
+    Ok(Run {
+        reopened_stdout: position != execution.stdout_size.bytes(),
+        stack_ran_out: outcome.stack_ran_out,
+        execution,
+    })
+}
+
+/// Copies from `pipe` until the program has ended, or has passed `limit`.
+fn drain(
+    link: &Link,
+    pipe: &PipeReader,
+    output: &mut File,
+    limit: ByteSize,
+) -> Result<Outcome, Fault> {
+    rustix::io::ioctl_fionbio(pipe, true).step(OUTPUT)?;
+    let mut allowed = pipe.take(limit.bytes().saturating_add(1));
+    loop {
+        let mut awaited = [readable(link), readable(pipe)];
+        wait_for(&mut awaited, None).step(OUTPUT)?;
+        let has_ended = !awaited[0].revents().is_empty();
+        let mut buffer = [0; 16 << 10];
+        while let Ok(count @ 1..) = allowed.read(&mut buffer) {
+            io::Write::write_all(output, &buffer[..count]).step(OUTPUT)?;
+        }
+        if allowed.limit() == 0 {
+            link.order(&Order::Dismiss)?;
+            return Ok(Outcome { ending: Ending::Stopped(Exceeded::Output), ..link.outcome()? });
+        }
+        if has_ended {
+            return link.outcome();
+        }
+    }
+}
+
+/// A file rather than a pipe, so that `mmap` and `seek` work.
+fn sealed_copy(data: &Data) -> io::Result<File> {
+    let mut file = os::sealable_file()?;
+    files::data::copy(data, &mut file)?;
+    os::seal(&file)?;
+    file.rewind()?;
+    Ok(file)
+}
