@@ -118,6 +118,7 @@ pub(super) fn execute(args: Args, shared: &Shared) -> Result<Exit, Error> {
     };
     let (gradebook, effort) = grader.grade(&roster, share)?;
     drop(bar);
+    roster.warnings.iter().for_each(|warning| output::warn(warning));
     publishing.finish(&store, gradebook, Some((effort, isolation)))
 }
 
@@ -139,7 +140,8 @@ fn read_class(
     let graded = problems.iter().map(|problem| (problem.name.as_str(), &problem.aliases[..]));
     let listed = listings.iter().map(|listing| (listing.name.as_str(), &listing.aliases[..]));
     let rules = Rules {
-        vocabulary: &Vocabulary::new(graded.chain(listed)),
+        vocabulary: &Vocabulary::new(graded.clone().chain(listed))
+            .grading(graded.map(|(name, _)| name)),
         corrections,
         language_of: &|path| session.toolchain.language_of(path).map(Into::into),
         is_output: &store::is_grading_folder,

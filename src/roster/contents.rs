@@ -13,10 +13,46 @@ const MAX_SOURCE: ByteSize = ByteSize::mib(8);
 const MAX_EXECUTABLE: ByteSize = ByteSize::mib(64);
 const HEADERS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
 
+/// Languages that a teacher may add, by extension.
+const OTHER_LANGUAGES: &[(&str, &str)] = &[
+    ("adb", "Ada"),
+    ("clj", "Clojure"),
+    ("cr", "Crystal"),
+    ("cs", "C#"),
+    ("dart", "Dart"),
+    ("erl", "Erlang"),
+    ("ex", "Elixir"),
+    ("exs", "Elixir"),
+    ("f90", "Fortran"),
+    ("fs", "F#"),
+    ("groovy", "Groovy"),
+    ("hs", "Haskell"),
+    ("jl", "Julia"),
+    ("kt", "Kotlin"),
+    ("kts", "Kotlin"),
+    ("lisp", "Lisp"),
+    ("lua", "Lua"),
+    ("ml", "OCaml"),
+    ("nim", "Nim"),
+    ("php", "PHP"),
+    ("pl", "Perl or Prolog"),
+    ("r", "R"),
+    ("rb", "Ruby"),
+    ("rkt", "Racket"),
+    ("scala", "Scala"),
+    ("scm", "Scheme"),
+    ("swift", "Swift"),
+    ("ts", "TypeScript"),
+    ("vb", "Visual Basic"),
+    ("zig", "Zig"),
+];
+
 #[derive(Clone, Debug)]
 pub enum Nature {
     /// In this language.
     Source(String),
+    /// A source in this language, which `judge.toml` lacks.
+    Unconfigured(&'static str),
     Executable,
     Header,
     /// A contestant's zip, whose files are listed too.
@@ -61,6 +97,11 @@ impl Snapshot {
         (Self { path, name: without_txt(name).into(), digest, location: location.into() }, text)
     }
 
+    /// The same file, to be copied under the name that its program knows it by.
+    pub(super) fn called(&self, name: &str) -> Self {
+        Self { name: name.into(), ..self.clone() }
+    }
+
     /// Programs get a copy, so that the hand-ins themselves stay hidden and unchanged.
     pub fn copy_into(&self, folder: &Path) -> Result<PathBuf, Fault> {
         let expected = self.digest.clone()?;
@@ -94,7 +135,12 @@ pub fn nature(location: &Path, name: &str, size: u64, rules: &Rules) -> Nature {
     } else {
         // What cannot be read may be a program, and then must not pass for a missing one.
         match head(location).map(|head| unrunnable(&head)) {
-            Ok(Some(reason)) => return Nature::Unusable(reason.into()),
+            Ok(Some(reason)) => {
+                return match OTHER_LANGUAGES.iter().find(|(known, _)| extension == *known) {
+                    Some((_, language)) if size > 0 => Nature::Unconfigured(language),
+                    _ => Nature::Unusable(reason.into()),
+                };
+            }
             Ok(None) | Err(_) => (Nature::Executable, MAX_EXECUTABLE),
         }
     };

@@ -1,60 +1,37 @@
 //! Finds the files beside a source that are parts of the same program.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::layout::stem;
+use super::outline::{Family, Outline};
 
 /// The most files that one program may have.
 const MAX_PARTS: usize = 64;
-
-/// What a source or a header says about other files.
-pub struct Outline {
-    name: String,
-    /// `None` for a header.
-    language: Option<String>,
-    pub has_main: bool,
-    /// The stems that it includes or imports.
-    wanted: BTreeSet<String>,
-}
-
-impl Outline {
-    pub fn new(name: &str, language: Option<&str>, text: &str) -> Self {
-        const BRINGS_IN: [&str; 5] = ["import ", "from ", "mod ", "pub mod ", "uses "];
-        // The classes of one folder see each other without an import.
-        let implicit = [".java", ".kt"].iter().any(|ending| name.ends_with(ending));
-        let mut wanted = BTreeSet::new();
-        for line in text.lines().map(str::trim_start) {
-            let words = line.split(|c: char| !c.is_alphanumeric() && c != '_');
-            if line.starts_with('#') && line.contains("include") {
-                wanted.extend(line.split('"').nth(1).map(|file| stem(file).to_owned()));
-            } else if BRINGS_IN.iter().any(|start| line.starts_with(start))
-                || line.contains("require(")
-            {
-                wanted.extend(words.map(str::to_owned));
-            } else if implicit {
-                wanted.extend(
-                    words.filter(|word| word.starts_with(char::is_uppercase)).map(Into::into),
-                );
-            }
-        }
-        let has_main = ["main(", "main (", "__main__"].iter().any(|sign| text.contains(sign));
-        Self { name: name.into(), language: language.map(Into::into), has_main, wanted }
-    }
-}
 
 /// The sources and headers of one contestant's folder.
 pub struct Folder<'a> {
     outlines: &'a [Outline],
     by_stem: BTreeMap<&'a str, Vec<usize>>,
+    /// C sources without a `main`, which no file asks for by name.
+    libraries: Vec<usize>,
 }
 
 impl<'a> Folder<'a> {
-    pub fn new(outlines: &'a [Outline]) -> Self {
+    /// Of the files with one name, only the one with the greatest `upload` is ever a part.
+    pub fn new(outlines: &'a [Outline], upload: impl Fn(usize) -> u64) -> Self {
+        let mut order: Vec<usize> = (0..outlines.len()).collect();
+        order.sort_by_key(|&at| upload(at));
+        let latest: BTreeMap<_, _> = order.into_iter().map(|at| (&outlines[at].name, at)).collect();
         let mut by_stem: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (at, outline) in outlines.iter().enumerate() {
-            by_stem.entry(stem(&outline.name)).or_default().push(at);
+        for (name, &at) in &latest {
+            by_stem.entry(stem(name)).or_default().push(at);
         }
-        Self { outlines, by_stem }
+        let is_library = |&at: &usize| {
+            let Outline { family, language, has_main, .. } = &outlines[at];
+            *family == Family::C && language.is_some() && !has_main
+        };
+        let libraries = latest.into_values().filter(is_library).take(MAX_PARTS).collect();
+        Self { outlines, by_stem, libraries }
     }
 
     /// The files that the source at `main` needs, directly or through each other.
@@ -64,7 +41,8 @@ impl<'a> Folder<'a> {
         let fits = |other: &Outline| {
             other.language.is_none()
                 || (other.language == program.language
-                    && (!other.has_main || other.name.ends_with(".py")))
+                    && other.name != program.name
+                    && (!other.has_main || other.family == Family::Python))
         };
         let (mut parts, mut visited) = (vec![main], 0);
         while let Some(&part) = parts.get(visited) {
@@ -76,7 +54,27 @@ impl<'a> Folder<'a> {
                 }
             }
             visited += 1;
+            if visited == parts.len() && visited < MAX_PARTS && program.has_main {
+                let mut libraries = self.libraries.iter().copied();
+                let next =
+                    libraries.find(|&at| fits(&self.outlines[at]) && self.completes(at, &parts));
+                parts.extend(next);
+            }
         }
         parts.split_off(1)
+    }
+
+    /// It shares a header with the parts or defines what they declare, and repeats none of their
+    /// functions. A stray draft beside a whole program thus stays out of the build.
+    fn completes(&self, library: usize, parts: &[usize]) -> bool {
+        let Outline { wanted, defined, .. } = &self.outlines[library];
+        let outlines = || parts.iter().map(|&at| &self.outlines[at]);
+        let is_used = |part: &Outline| {
+            !part.declared.is_disjoint(defined)
+                || (part.language.is_none() && wanted.contains(stem(&part.name)))
+        };
+        !parts.contains(&library)
+            && outlines().any(is_used)
+            && outlines().all(|part| part.defined.is_disjoint(defined))
     }
 }

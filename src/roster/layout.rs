@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::contents::{self, Nature};
 use super::scan::{Entry, is_zip_name};
-use super::words::Vocabulary;
+use super::words::{self, Vocabulary};
 use crate::model::Contestant;
 
 /// What teachers and course sites leave among loose hand-ins.
@@ -32,6 +32,10 @@ const PAPERWORK: &[&str] = &[
 
 /// How the names of folders that hold a whole class begin.
 const COLLECTIVE: &[&str] = &["assignment", "class", "hand", "homework", "hw", "submission"];
+
+/// The teacher's folders beside an olympiad's `source`.
+const JURY: &[&str] =
+    &["checker", "checkers", "data", "down", "solutions", "std", "testdata", "tests"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Place {
@@ -63,6 +67,8 @@ struct Layout<'a> {
     vocabulary: &'a Vocabulary,
     /// The folders that wrap the whole class.
     top: Vec<String>,
+    /// The folders in `top` that each hold a part of the class.
+    groups: BTreeSet<String>,
     canvas: bool,
     /// Programs lie directly in the top folder, so other files there are somebody's too.
     flat: bool,
@@ -79,12 +85,61 @@ pub fn places(entries: &[Entry], vocabulary: &Vocabulary) -> Vec<Place> {
         .filter_map(|entry| entry.parts.strip_prefix(top.as_slice()))
         .filter_map(|parts| Some((parts.first()?, canvas_upload(parts).is_some())))
         .collect();
-    let canvas = names.values().filter(|&&is_upload| is_upload).count() * 2 >= names.len();
+    let canvas = names.values().filter(|&&is_upload| is_upload).count() * 2 >= names.len()
+        && could_be_canvas(names.keys().filter_map(|name| canvas(name)).collect(), vocabulary);
     let flat = names.is_empty() || real.iter().filter(at_top).any(|entry| entry.is_program());
-    let layout = Layout { vocabulary, top, canvas, flat };
+    let groups = groups(&real, &top, vocabulary);
+    let layout = Layout { vocabulary, top, groups, canvas, flat };
     let mut places: Vec<_> = entries.iter().map(|entry| layout.place(entry)).collect();
     join_spellings(&mut places);
+    part_namesakes(&mut places, &layout.groups);
     places
+}
+
+/// `cs_101_17_alice.c` and `cs_101_18_bob.c` only look like Canvas's names.
+fn could_be_canvas(uploads: Vec<SiteName>, vocabulary: &Vocabulary) -> bool {
+    let names: BTreeSet<_> = uploads.iter().map(|upload| upload.name).collect();
+    let ids: BTreeSet<_> = uploads.iter().map(|upload| upload.id).collect();
+    let files: BTreeSet<_> = uploads.iter().map(|it| words::series(stem(it.rest)).0).collect();
+    let are_people = files.len() > 1 && files.iter().all(|file| !vocabulary.is_anonymous(file));
+    !(are_people && (names.len() == 1 || ids.len() == 1))
+}
+
+/// Folders such as `section1`, whose programs are all in folders or files with people's names.
+fn groups(entries: &[&Entry], top: &[String], vocabulary: &Vocabulary) -> BTreeSet<String> {
+    let mut members: BTreeMap<&String, BTreeSet<Option<&String>>> = BTreeMap::new();
+    for entry in entries.iter().filter(|entry| entry.is_program()) {
+        let Some([folder, member, rest @ ..]) = entry.parts.strip_prefix(top) else { continue };
+        let is_source = folder.eq_ignore_ascii_case("source");
+        if (is_source || words::is_group(folder)) && moodle(folder).is_none() {
+            let is_personal = !vocabulary.is_anonymous(stem(member))
+                && (!rest.is_empty() || vocabulary.split(stem(member)).1.is_some());
+            members.entry(folder).or_default().insert(is_personal.then_some(member));
+        }
+    }
+    members.retain(|_, members| !members.contains(&None));
+    // With one folder in each, they are teams and their projects.
+    let are_classes = members.values().any(|members| members.len() > 1);
+    let folders = members.into_keys().filter(|it| are_classes || it.eq_ignore_ascii_case("source"));
+    folders.cloned().collect()
+}
+
+/// `section1/li` and `section2/li` are two people.
+fn part_namesakes(places: &mut [Place], groups: &BTreeSet<String>) {
+    let group = |place: &Place| groups.get(place.origin.split('/').next()?);
+    let mut homes: BTreeMap<Contestant, BTreeSet<_>> = BTreeMap::new();
+    for place in places.iter() {
+        if let Some(owner @ Contestant { id: None, .. }) = &place.owner {
+            homes.entry(owner.clone()).or_default().insert(group(place));
+        }
+    }
+    for place in places {
+        if let (Some(group), Some(owner)) = (group(place), &mut place.owner)
+            && homes.get(owner).is_some_and(|homes| homes.len() > 1)
+        {
+            owner.name = format!("{} ({group})", owner.name);
+        }
+    }
 }
 
 impl Layout<'_> {
@@ -95,6 +150,10 @@ impl Layout<'_> {
             _ => return Place { origin: entry.path(), file_name, ..Place::default() },
         };
         let mut place = Place { origin: parts.join("/"), file_name, ..Place::default() };
+        let parts = match parts {
+            [group, rest @ ..] if !rest.is_empty() && self.groups.contains(group) => rest,
+            _ => parts,
+        };
         let from_site = (parts.iter().enumerate())
             .find_map(|(at, part)| Some((at, moodle(part)?)))
             .or_else(|| Some((0, canvas_upload(parts).filter(|_| self.canvas)?)));
@@ -170,6 +229,20 @@ fn canvas_upload(parts: &[String]) -> Option<SiteName<'_>> {
     canvas(parts.first().filter(|name| parts.len() == 1 || is_zip_name(name))?)
 }
 
+/// Canvas calls the second upload of `util.h` `util-1.h`.
+pub fn before_canvas(name: &str) -> String {
+    let stem = stem(name);
+    match stem.rsplit_once('-') {
+        Some((own, number)) if is_number(number) => format!("{own}{}", &name[stem.len()..]),
+        _ => name.into(),
+    }
+}
+
+/// Whether a file outside the contestants' folders is plainly the teacher's.
+pub fn is_jurys(entry: &Entry) -> bool {
+    entry.parts.iter().any(|part| JURY.contains(&stem(&part.to_lowercase())))
+}
+
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -200,7 +273,15 @@ fn wrapping_folders(entries: &[&Entry], vocabulary: &Vocabulary) -> Vec<String> 
                 if source.eq_ignore_ascii_case("source") && vocabulary.exactly(who).is_none())
         };
         if let Some((parts, _)) = below.iter().find(|(parts, _)| is_olympiad(parts)) {
-            top.push(parts[0].clone());
+            let is_contestants = |(other, entry): &(&[String], &Entry)| {
+                entry.is_program()
+                    && other.len() > 1
+                    && !vocabulary.is_anonymous(&other[0])
+                    && !JURY.contains(&other[0].to_lowercase().as_str())
+            };
+            if !below.iter().any(is_contestants) {
+                top.push(parts[0].clone());
+            }
             return top;
         }
         // A read-me beside the one folder does not make that folder a contestant's.

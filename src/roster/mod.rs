@@ -2,8 +2,10 @@
 
 mod assign;
 mod contents;
+mod doubts;
 mod helpers;
 mod layout;
+mod outline;
 mod scan;
 #[cfg(test)]
 mod tests;
@@ -15,12 +17,13 @@ use std::time::SystemTime;
 
 use tempfile::TempDir;
 
-use crate::model::{Contestant, Digest, Error, Ignored, Refusal};
+use crate::model::{Contestant, Digest, Error, Ignored, Refusal, counted};
 pub use assign::Corrections;
 use contents::Nature;
 pub use contents::Snapshot;
-use helpers::{Folder, Outline};
-use layout::Place;
+use helpers::Folder;
+use layout::{Place, stem};
+use outline::{Family, Outline};
 use scan::Entry;
 pub use words::Vocabulary;
 
@@ -38,6 +41,8 @@ pub struct Roster {
     pub entrants: Vec<Entrant>,
     /// Files that belong to no contestant.
     pub ignored: Vec<Ignored>,
+    /// Where the layout may have been misread, so that somebody has no row.
+    pub warnings: Vec<String>,
     _unpacked: Vec<TempDir>,
 }
 
@@ -60,11 +65,51 @@ pub struct HandIn {
     pub language: Option<String>,
     /// What its name or the teacher says.
     pub problem: Option<String>,
+    /// Its own name is the problem's, or that of a resubmission, and no other program imports it.
+    pub exact: bool,
+    /// The one problem that its helpers are named for.
+    pub hint: Option<String>,
+    pub role: Role,
+    /// Its name without a version, which its resubmissions share.
+    pub series: String,
     /// The teacher chose its problem.
     pub assigned: bool,
     pub late: bool,
     pub recency: Recency,
     pub likeness: Option<Digest>,
+}
+
+/// What a file seems to be, the least like a solution first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// It has no `main`, in a language that needs one.
+    Library,
+    /// Named like a test or a generator.
+    Aid,
+    /// Another program imports it.
+    Module,
+    Program,
+}
+
+impl HandIn {
+    pub fn folder(&self) -> &str {
+        self.origin.rsplit_once('/').map_or("", |(folder, _)| folder)
+    }
+
+    /// Whether an executable beside it may have been built from it.
+    pub fn builds_an_executable(&self) -> bool {
+        self.language.is_some()
+            && self.role == Role::Program
+            && Family::of(&self.file.name).builds_an_executable()
+    }
+
+    /// Whether the two are uploads or versions of one file.
+    pub fn is_version_of(&self, other: &Self) -> bool {
+        let is_beside = self.folder() == other.folder();
+        (self.exact && other.exact)
+            || (self.series == other.series
+                && (is_beside || self.recency.upload != other.recency.upload))
+    }
 }
 
 /// What tells the latest of several files, the surest sign first.
@@ -81,6 +126,8 @@ pub struct Spare {
     pub name: String,
     /// What its name says.
     pub problem: Option<String>,
+    /// It is a program, in a language that the teacher has yet to add.
+    pub lacks_language: bool,
 }
 
 pub fn read(path: &Path, rules: &Rules) -> Result<Roster, Error> {
@@ -89,11 +136,16 @@ pub fn read(path: &Path, rules: &Rules) -> Result<Roster, Error> {
     let enrolled = rules.corrections.apply(&mut scan.entries, &mut places, rules.vocabulary)?;
 
     let mut owned: BTreeMap<_, _> = enrolled.into_iter().map(|one| (one, Vec::new())).collect();
-    let mut ignored = Vec::new();
+    let (mut ignored, mut strays) = (Vec::new(), Vec::new());
     for (entry, mut place) in scan.entries.into_iter().zip(places) {
         match place.owner.take() {
             Some(owner) => owned.entry(owner).or_default().push((entry, place)),
-            None => ignored.extend(ignore(&entry, "it is outside the contestants' folders")),
+            None => {
+                if entry.is_program() && !layout::is_jurys(&entry) {
+                    strays.push(entry.path());
+                }
+                ignored.extend(ignore(&entry, "it is outside the contestants' folders"));
+            }
         }
     }
     if owned.is_empty() {
@@ -101,9 +153,19 @@ pub fn read(path: &Path, rules: &Rules) -> Result<Roster, Error> {
         let help = "it should hold files such as alice_queens.cpp, or a folder for each contestant";
         return Err(Refusal::new(what, help).into());
     }
-    let mut entrants: Vec<_> = owned.into_iter().map(|(who, files)| entrant(who, &files)).collect();
+    let stray = strays.first().map(|path| {
+        let count = counted(strays.len(), "program");
+        format!(
+            "no contestant has {count}, such as {path}; to grade one, name its owner with --assign"
+        )
+    });
+    let doubts =
+        owned.iter().filter_map(|(who, files)| doubts::about(who, files, rules.vocabulary));
+    let warnings = stray.into_iter().chain(doubts).collect();
+    let mut entrants: Vec<_> =
+        owned.into_iter().map(|(who, files)| entrant(who, &files, rules.vocabulary)).collect();
     entrants.sort_by_cached_key(|entrant| entrant.contestant.sort_key());
-    Ok(Roster { entrants, ignored, _unpacked: scan.unpacked })
+    Ok(Roster { entrants, ignored, warnings, _unpacked: scan.unpacked })
 }
 
 /// `otherwise` is the reason for a file that has nothing wrong with it.
@@ -111,6 +173,9 @@ fn ignore(entry: &Entry, otherwise: &str) -> Option<Ignored> {
     let reason = match &entry.nature {
         Nature::EmptyFolder => return None,
         Nature::Unusable(reason) => reason,
+        Nature::Unconfigured(language) => {
+            &format!("{language} is not configured; add the language to judge.toml")
+        }
         Nature::Link => "a link, and links are never followed",
         Nature::Clutter => "a hidden or system file",
         Nature::Opened => "a zip, whose files were taken one by one",
@@ -120,7 +185,7 @@ fn ignore(entry: &Entry, otherwise: &str) -> Option<Ignored> {
     Some(Ignored { path: entry.path(), reason: reason.into() })
 }
 
-fn entrant(contestant: Contestant, files: &[(Entry, Place)]) -> Entrant {
+fn entrant(contestant: Contestant, files: &[(Entry, Place)], vocabulary: &Vocabulary) -> Entrant {
     let mut entrant = Entrant { contestant, hand_ins: Vec::new(), spares: Vec::new() };
     let mut folders: BTreeMap<&[String], Vec<_>> = BTreeMap::new();
     for file @ (entry, place) in files {
@@ -131,13 +196,14 @@ fn entrant(contestant: Contestant, files: &[(Entry, Place)]) -> Entrant {
             Nature::Executable => {
                 let (file, _) = snapshot(entry, place);
                 let likeness = file.digest.clone().ok();
-                entrant.hand_ins.push(HandIn { likeness, ..hand_in(entry, place, file) });
+                let hand_in = entrant.hand_in(entry, place, file, vocabulary);
+                entrant.hand_ins.push(HandIn { likeness, ..hand_in });
             }
             _ => entrant.spare(entry, place),
         }
     }
     for sources in folders.values() {
-        entrant.add_sources(sources);
+        entrant.add_sources(sources, vocabulary);
     }
     entrant.hand_ins.sort_by(|a, b| a.file.path.cmp(&b.file.path));
     entrant
@@ -146,12 +212,18 @@ fn entrant(contestant: Contestant, files: &[(Entry, Place)]) -> Entrant {
 impl Entrant {
     fn spare(&mut self, entry: &Entry, place: &Place) {
         self.spares.extend(ignore(entry, "a part of a program that was not graded").map(|file| {
-            Spare { file, name: place.file_name.clone(), problem: place.problem.clone() }
+            let lacks_language = matches!(entry.nature, Nature::Unconfigured(_));
+            Spare {
+                file,
+                name: place.file_name.clone(),
+                problem: place.problem.clone(),
+                lacks_language,
+            }
         }));
     }
 
     /// Adds the sources and headers of one folder.
-    fn add_sources(&mut self, sources: &[&(Entry, Place)]) {
+    fn add_sources(&mut self, sources: &[&(Entry, Place)], vocabulary: &Vocabulary) {
         let (mut files, mut outlines, mut likenesses) = (Vec::new(), Vec::new(), Vec::new());
         for (entry, place) in sources {
             let (file, text) = snapshot(entry, place);
@@ -160,25 +232,77 @@ impl Entrant {
             likenesses.push(contents::likeness(&text));
             files.push(file);
         }
-        let folder = Folder::new(&outlines);
+        let wanted: BTreeSet<String> = outlines.iter().flat_map(|it| it.wanted.clone()).collect();
+        for (outline, (entry, place)) in outlines.iter_mut().zip(sources) {
+            let is_upload = place.upload > 0 && entry.name() != place.file_name;
+            if is_upload && !wanted.contains(stem(&outline.name)) {
+                outline.name = layout::before_canvas(&outline.name);
+            }
+        }
+        let folder = Folder::new(&outlines, |at| sources[at].1.upload);
         let needs: Vec<_> = (0..sources.len()).map(|at| folder.needed_by(at)).collect();
-        let needed: BTreeSet<usize> = (0..sources.len())
-            .filter(|&at| language(&sources[at].0).is_some())
-            // A program that its own tests import is still the program.
-            .filter(|&at| !files[at].name.to_lowercase().contains("test"))
-            .flat_map(|at| needs[at].iter().copied())
+        let alone: Vec<_> = (sources.iter().zip(&files))
+            .map(|((entry, place), file)| self.hand_in(entry, place, file.clone(), vocabulary))
             .collect();
-        for (at, (entry, place)) in sources.iter().enumerate() {
-            let stands_alone = outlines[at].has_main || place.assigned || !needed.contains(&at);
+        let parts_of = |counts: fn(&HandIn) -> bool| -> BTreeSet<&str> {
+            // A program that its own tests import is still the program.
+            let users = alone.iter().zip(&needs);
+            let users =
+                users.filter(|(it, _)| it.language.is_some() && it.role != Role::Aid && counts(it));
+            users.flat_map(|(_, parts)| parts).map(|&at| outlines[at].name.as_str()).collect()
+        };
+        // `queens.py` is still the program for queens if `knight.py` imports it.
+        let (needed, modules) = (parts_of(|_| true), parts_of(|user| !user.exact));
+        for (at, ((entry, place), mut hand_in)) in sources.iter().zip(alone).enumerate() {
+            let Outline { name, family, has_main, .. } = &outlines[at];
+            let stands_alone = *has_main || place.problem.is_some() || !needed.contains(&**name);
             if language(entry).is_none() || !stands_alone {
                 self.spare(entry, place);
                 continue;
             }
-            let helpers = needs[at].iter().map(|&other| files[other].clone()).collect();
-            let parts = needs[at].iter().map(|&other| likenesses[other]).collect::<Vec<_>>();
-            let likeness = likenesses[at].map(|own| Digest::of(&(own, parts)));
-            let alone = hand_in(entry, place, files[at].clone());
-            self.hand_ins.push(HandIn { helpers, likeness, ..alone });
+            if family.needs_main() && !has_main {
+                hand_in.role = Role::Library;
+            } else if modules.contains(&**name) {
+                (hand_in.role, hand_in.exact) = (Role::Module, false);
+            }
+            let parts = || needs[at].iter().copied();
+            let hints: BTreeSet<_> =
+                parts().filter_map(|it| sources[it].1.problem.as_ref()).collect();
+            hand_in.hint = hints.first().filter(|_| hints.len() == 1).map(|&it| it.clone());
+            hand_in.helpers = parts().map(|it| files[it].called(&outlines[it].name)).collect();
+            let parts: Vec<_> = parts().map(|other| likenesses[other]).collect();
+            hand_in.likeness = likenesses[at].map(|own| Digest::of(&(own, parts)));
+            self.hand_ins.push(hand_in);
+        }
+    }
+
+    fn hand_in(
+        &self,
+        entry: &Entry,
+        place: &Place,
+        file: Snapshot,
+        vocabulary: &Vocabulary,
+    ) -> HandIn {
+        let (stem, owner) = (stem(&place.file_name), &self.contestant.name);
+        let exact = place.problem.as_ref().and_then(|it| vocabulary.exact_version(stem, it, owner));
+        let (series, version) = words::series(stem);
+        let version = exact.unwrap_or(version);
+        let parent = place.origin.rsplit('/').nth(1).filter(|parent| parent != owner);
+        let is_aid = exact.is_none() && [stem].into_iter().chain(parent).any(words::is_aid);
+        HandIn {
+            file,
+            helpers: Vec::new(),
+            origin: place.origin.clone(),
+            language: language(entry).map(Into::into),
+            problem: place.problem.clone(),
+            exact: exact.is_some(),
+            hint: None,
+            role: if is_aid { Role::Aid } else { Role::Program },
+            series,
+            assigned: place.assigned,
+            late: place.late,
+            recency: Recency { upload: place.upload, version, modified: entry.modified },
+            likeness: None,
         }
     }
 }
@@ -192,19 +316,4 @@ fn language(entry: &Entry) -> Option<&str> {
 
 fn snapshot(entry: &Entry, place: &Place) -> (Snapshot, Option<String>) {
     Snapshot::take(&entry.location, entry.path(), &place.file_name, &entry.nature)
-}
-
-fn hand_in(entry: &Entry, place: &Place, file: Snapshot) -> HandIn {
-    let version = words::version(layout::stem(&place.file_name));
-    HandIn {
-        file,
-        helpers: Vec::new(),
-        origin: place.origin.clone(),
-        language: language(entry).map(Into::into),
-        problem: place.problem.clone(),
-        assigned: place.assigned,
-        late: place.late,
-        recency: Recency { upload: place.upload, version, modified: entry.modified },
-        likeness: None,
-    }
 }

@@ -40,7 +40,7 @@ impl Entry {
     }
 
     pub fn is_program(&self) -> bool {
-        matches!(self.nature, Nature::Source(_) | Nature::Executable)
+        matches!(self.nature, Nature::Source(_) | Nature::Unconfigured(_) | Nature::Executable)
     }
 }
 

@@ -87,5 +87,31 @@ fn names_that_differ_in_case_are_one_person_unless_they_compete() {
 #[test]
 fn versions_of_a_file_are_ordered_by_their_names() {
     let names = ["queens_old", "queens", "queens-1", "queens (2)", "queens_v10", "queensFinal"];
-    assert!(names.map(words::version).is_sorted_by(|earlier, later| earlier < later));
+    assert!(names.map(|name| words::series(name).1).is_sorted_by(|earlier, later| earlier < later));
+}
+
+#[test]
+fn people_whose_paths_are_alike_keep_their_rows() {
+    let classes: [(&[&str], &[&str]); 6] = [
+        (
+            &["section1/al/a.c", "section1/li/a.c", "section2/cy/a.c", "section2/li/a.c"],
+            &["al:?", "cy:?", "li (section1):?", "li (section2):?"],
+        ),
+        (&["group1/robot/a.c", "group2/rocket/a.c"], &["group1:?", "group2:?"]),
+        (&["cs_101_17_al.c", "cs_101_18_bo.c"], &["cs_101_17_al:?", "cs_101_18_bo:?"]),
+        (&["s_queens_01.c", "s_queens_10.c"], &["s_01:queens", "s_10:queens"]),
+        (&["al/a.c", "bo/a.c", "source/x/a.c"], &["al:?", "bo:?", "x:?"]),
+        (&["data/queens/std.c", "source/x/a.c"], &["x:?"]),
+    ];
+    for (paths, expected) in classes {
+        assert_eq!(read_as(paths), expected);
+    }
+}
+
+#[test]
+fn only_real_python_imports_are_wanted() {
+    let text = "\"\"\"Taken\nfrom my queens program\nimport doc\n\"\"\"\n\
+        from operator import mul, add # import remark\nimport a.b as c, d; import e\n";
+    let wanted = Outline::new("x.py", Some("Python"), text).wanted;
+    assert_eq!(Vec::from_iter(wanted), ["a", "d", "e", "operator"]);
 }

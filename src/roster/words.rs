@@ -24,10 +24,43 @@ const COMMON: &[&str] = &[
     "test", "untitled",
 ];
 
+/// In the names of programs that help to write a solution.
+const AIDS: &[&str] = &[
+    "bench",
+    "brute",
+    "bruteforce",
+    "check",
+    "checker",
+    "gen",
+    "generate",
+    "generator",
+    "naive",
+    "plot",
+    "stress",
+    "test",
+    "tester",
+    "tests",
+];
+
+/// What marks a resubmission, and how late it is.
+const VERSIONS: &[(&str, i64)] = &[
+    ("backup", -1),
+    ("bak", -1),
+    ("old", -1),
+    ("copy", 0),
+    ("v", 0),
+    ("version", 0),
+    ("fixed", 100),
+    ("new", 100),
+    ("final", 1000),
+];
+
 /// The names and aliases of problems.
 pub struct Vocabulary {
     /// The words of a name or an alias, and the problem that they stand for.
     phrases: Vec<(Vec<String>, String)>,
+    /// `None` if all are.
+    graded: Option<Vec<String>>,
 }
 
 /// Whether `McKnight` is one word or two.
@@ -56,7 +89,26 @@ impl Vocabulary {
                 }
             }
         }
-        Self { phrases }
+        Self { phrases, graded: None }
+    }
+
+    /// The names of the other problems may then be surnames.
+    pub fn grading<'a>(self, problems: impl Iterator<Item = &'a str>) -> Self {
+        Self { graded: Some(problems.map(Into::into).collect()), ..self }
+    }
+
+    /// The version of a file whose name is that of `problem`, but for its owner's and a version.
+    pub fn exact_version(&self, stem: &str, problem: &str, owner: &str) -> Option<i64> {
+        let mentions = [Capitals::Join, Capitals::Split].map(|it| self.mentions(stem, it));
+        let (_, span) = mentions.iter().flat_map(|it| it.last()).find(|(it, _)| *it == problem)?;
+        let own = lowered(owner, Capitals::Split);
+        let [before, after] = [&stem[..span.start], &stem[span.end..]].map(|text| {
+            let mut words = lowered(text, Capitals::Split);
+            words.retain(|word| !own.contains(word));
+            words
+        });
+        let version = after.iter().map(|word| lateness(word)).sum::<Option<i64>>();
+        version.filter(|_| before.is_empty())
     }
 
     pub fn problems(&self) -> impl Iterator<Item = &str> {
@@ -82,7 +134,15 @@ impl Vocabulary {
 
     /// The contestant and the problem in a name such as `bob_knight`.
     pub fn split(&self, stem: &str) -> (String, Option<&str>) {
-        let Some((problem, span)) = self.mentions(stem, Capitals::Join).pop() else {
+        let is_surname = |(problem, span): &(&str, Range<usize>)| {
+            self.graded.as_ref().is_some_and(|graded| graded.iter().all(|it| it != problem))
+                && stem[span.clone()].starts_with(char::is_uppercase)
+                && stem[..span.start]
+                    .strip_suffix(' ')
+                    .is_some_and(|it| it.ends_with(char::is_alphabetic))
+        };
+        let mut mentions = self.mentions(stem, Capitals::Join).into_iter();
+        let Some((problem, span)) = mentions.rfind(|mention| !is_surname(mention)) else {
             let name = self.without_tail(stem);
             return (if name.is_empty() { stem } else { name }.to_owned(), None);
         };
@@ -90,7 +150,8 @@ impl Vocabulary {
         let after = self.without_tail(&stem[span.end..]);
         let name = if before.is_empty() {
             if after.is_empty() { stem } else { after }.to_owned()
-        } else if self.is_anonymous(after) || is_small_number(after) {
+        } else if self.is_anonymous(after) || (is_small_number(after) && after.len() == 1) {
+            // One digit counts attempts; two, as in `student_queens_01`, count people.
             before.to_owned()
         } else {
             format!("{before}_{after}")
@@ -154,14 +215,36 @@ impl Vocabulary {
     }
 }
 
-/// Orders versions of one file: `queens_old`, `queens`, `queens-1`, `queens (2)`, `queens_final`.
-pub fn version(stem: &str) -> i64 {
-    match lowered(stem, Capitals::Split).iter().skip(1).next_back().map(String::as_str) {
-        Some("old" | "backup" | "bak") => -1,
-        Some("final") => i64::MAX,
-        Some(word) if is_small_number(word) => word.parse().unwrap_or(0),
-        _ => 0,
+/// What the resubmissions of a file share, and what orders them: `main_old`, `main`, `main-1`,
+/// `main (2)`, `main_v3`, `main_final`. `part1` and `part_2` are different files.
+pub fn series(stem: &str) -> (String, i64) {
+    let (mut words, mut version) = (words(stem, Capitals::Split), 0);
+    while let [.., previous, last] = &words[..] {
+        let is_marked = !is_small_number(&last.lower)
+            || stem[..last.span.start].ends_with(['-', '('])
+            || VERSIONS.iter().any(|(word, _)| *word == previous.lower);
+        let Some(later) = lateness(&last.lower).filter(|_| is_marked) else { break };
+        version += later;
+        words.pop();
     }
+    (words.into_iter().map(|word| word.lower).collect::<Vec<_>>().join(" "), version)
+}
+
+fn lateness(word: &str) -> Option<i64> {
+    let named = VERSIONS.iter().find(|(known, _)| *known == word).map(|&(_, lateness)| lateness);
+    named.or_else(|| word.parse().ok().filter(|_| is_small_number(word)))
+}
+
+/// Whether a path is like `gen.py` or `tests/a.c`.
+pub fn is_aid(path: &str) -> bool {
+    lowered(path, Capitals::Split).iter().any(|word| AIDS.contains(&word.as_str()))
+}
+
+/// Whether a folder is named like `section2` or `Class B`.
+pub fn is_group(name: &str) -> bool {
+    const GROUPS: [&str; 7] = ["class", "cohort", "group", "period", "sec", "section", "班"];
+    lowered(name, Capitals::Split).iter().any(|word| GROUPS.contains(&word.as_str()))
+        || name.ends_with('班')
 }
 
 fn is_small_number(text: &str) -> bool {

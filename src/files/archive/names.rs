@@ -36,12 +36,21 @@ impl Charset {
 pub struct Survey {
     paired: u64,
     lone: u64,
+    /// Words that are valid UTF-8, in one alphabet.
+    spelt: u64,
+    /// Words that are valid UTF-8 only by chance, since they mix alphabets.
+    jumbled: u64,
 }
 
 impl Survey {
     pub fn add(&mut self, entry: &ZipFileEntry) {
         let raw = entry.name_raw();
-        if str::from_utf8(raw).is_ok() {
+        if let Ok(name) = str::from_utf8(raw) {
+            if entry.flags().as_u16() & UTF8_FLAG == 0 {
+                for word in name.split(|c: char| c.is_ascii()).filter(|word| !word.is_empty()) {
+                    *if is_jumbled(word) { &mut self.jumbled } else { &mut self.spelt } += 1;
+                }
+            }
             return;
         }
         // A Chinese character is mostly two high bytes; an accent stands alone among ASCII letters.
@@ -52,6 +61,24 @@ impl Survey {
     }
 
     pub fn charset(&self) -> Charset {
-        if self.paired > self.lone { Charset::Gbk } else { Charset::Standard }
+        let is_gbk = self.paired > self.lone || (self.jumbled > 0 && self.jumbled >= self.spelt);
+        if is_gbk { Charset::Gbk } else { Charset::Standard }
     }
+}
+
+/// Whether a run of two-byte characters is in no one alphabet.
+fn is_jumbled(word: &str) -> bool {
+    let alphabet = |c| match c {
+        // Signs and accents go with any letters.
+        '\u{a0}'..='\u{bf}' | '\u{2b0}'..='\u{36f}' => None,
+        '\u{80}'..='\u{2af}' => Some("Latin"),
+        '\u{370}'..='\u{3ff}' => Some("Greek"),
+        '\u{400}'..='\u{52f}' => Some("Cyrillic"),
+        '\u{530}'..='\u{58f}' => Some("Armenian"),
+        '\u{590}'..='\u{5ff}' => Some("Hebrew"),
+        _ => Some("Arabic and its neighbours"),
+    };
+    let mut alphabets = word.chars().filter_map(alphabet);
+    let first = alphabets.next();
+    word.chars().all(|c| c.len_utf8() == 2) && alphabets.any(|other| Some(other) != first)
 }

@@ -119,5 +119,11 @@ fn names_from_chinese_and_western_windows_are_decoded() {
     };
     // The second is valid UTF-8 too.
     assert_eq!(names([b"\xd5\xc5\xc8\xfd", b"\xd6\xa3\xce\xb0"]), ["张三.c", "郑伟.c"]);
+    assert_eq!(names([b"\xd0\xbb\xce\xb0", b"\xd6\xa3\xce\xb0"]), ["谢伟.c", "郑伟.c"]);
+    for utf8 in [["Ян", "Ли"], ["Ιώ", "Ян"], ["Zoë", "çğ"], ["Ae\u{301}", "и\u{306}"]] {
+        let mut expected = utf8.map(|name| format!("{name}.c"));
+        expected.sort();
+        assert_eq!(names(utf8.map(str::as_bytes)), expected.each_ref().map(String::as_str));
+    }
     assert_eq!(names([b"J\x94rg", b"Jos\x82"]), ["José.c", "Jörg.c"]);
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::identify::{Identity, Trial};
 use super::{Obstacle, Outcome};
 use crate::model::{Digest, Ignored, Mark, MarkedFile, Problem, Row, Status, Verdict};
-use crate::roster::{Entrant, HandIn};
+use crate::roster::{Entrant, HandIn, Recency, Role, Spare};
 
 const UNCLEAR: &str = "neither its name nor its output shows which problem it is for";
 
@@ -21,43 +21,72 @@ pub struct Choice<'a> {
 struct Candidate<'a> {
     hand_in: &'a HandIn,
     identity: Identity,
+    /// Its output fits its problem, or that of another version of it does.
+    fits: bool,
+}
+
+/// The greatest counts. The first field that differs decides.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    assigned: bool,
+    can_start: bool,
+    /// Its name is exact, or it fits.
+    likely: bool,
+    source: bool,
+    exact: bool,
+    role: Role,
+    named: bool,
+    recency: Recency,
 }
 
 impl Candidate<'_> {
     fn problem<'a>(&'a self, problems: &'a [Problem]) -> Option<&'a str> {
+        let HandIn { problem: named, hint, .. } = self.hand_in;
         match (&self.identity, problems) {
             (Identity::Given(problem) | Identity::Tried(Trial::Detected { problem, .. }), _) => {
                 Some(problem)
             }
-            (Identity::Tried(_), [only]) => Some(&only.name),
+            (Identity::Tried(_), [only]) => named.as_deref().or(Some(&only.name)),
+            (Identity::Tried(_), _) => named.as_deref().or(hint.as_deref()),
             _ => None,
         }
     }
 
-    /// The greatest counts. The parts are in the order of [`Self::why_not`].
-    fn rank(&self) -> impl Ord + use<> {
-        let HandIn { assigned, language, problem, recency, .. } = self.hand_in;
-        (*assigned, language.is_some(), problem.is_some(), recency.upload, self.is_sure(), *recency)
+    /// Its name does not give it to another of the graded problems.
+    fn may_be_for(&self, problem: &Problem, problems: &[Problem]) -> bool {
+        let is_named = |it: &Problem| self.hand_in.problem.as_ref() == Some(&it.name);
+        is_named(problem) || !problems.iter().any(is_named)
     }
 
-    fn is_sure(&self) -> bool {
-        matches!(self.identity, Identity::Given(_) | Identity::Tried(Trial::Detected { .. }))
+    fn rank(&self) -> Rank {
+        let &HandIn { assigned, exact, role, recency, .. } = self.hand_in;
+        Rank {
+            assigned,
+            can_start: role != Role::Library,
+            likely: exact || self.fits,
+            source: self.hand_in.language.is_some(),
+            exact,
+            role,
+            named: self.hand_in.problem.is_some(),
+            recency,
+        }
     }
 
     /// Why `winner` counts instead. `None` if only because it is later.
     fn why_not(&self, winner: &Self) -> Option<&'static str> {
-        let (own, other) = (self.hand_in, winner.hand_in);
-        if own.assigned != other.assigned {
-            Some("the teacher chose it")
-        } else if own.language.is_some() != other.language.is_some() {
-            Some("a source beats an executable")
-        } else if own.problem.is_some() != other.problem.is_some() {
-            Some("it is named for the problem")
-        } else if own.recency.upload == other.recency.upload && self.is_sure() != winner.is_sure() {
-            Some("its output fits the problem")
-        } else {
-            None
-        }
+        const NAMED: &str = "it is named for the problem";
+        let (own, other) = (self.rank(), winner.rank());
+        let rules = [
+            (own.assigned != other.assigned, "the teacher chose it"),
+            (own.can_start != other.can_start, "it has a `main`"),
+            (own.likely != other.likely && !other.exact, "its output fits the problem"),
+            (own.likely != other.likely, NAMED),
+            (own.source != other.source, "a source beats an executable"),
+            (own.exact != other.exact, NAMED),
+            (own.role != other.role, "this one looks like a module, a test or a generator"),
+            (own.named != other.named, NAMED),
+        ];
+        rules.into_iter().find_map(|(differs, reason)| differs.then_some(reason))
     }
 
     /// Our fault keeps us from knowing what this file is for.
@@ -78,19 +107,38 @@ impl Candidate<'_> {
 
 impl<'a> Choice<'a> {
     pub fn new(entrant: &'a Entrant, identities: Vec<Identity>, problems: &'a [Problem]) -> Self {
-        let candidates: Vec<_> = (entrant.hand_ins.iter().zip(identities))
-            .map(|(hand_in, identity)| Candidate { hand_in, identity })
+        let mut candidates: Vec<_> = (entrant.hand_ins.iter().zip(identities))
+            .map(|(hand_in, identity)| Candidate { hand_in, identity, fits: false })
             .collect();
+        // The latest version counts even when it is wrong, so it shares the fit of the earlier ones.
+        let fitting: Vec<_> = (candidates.iter())
+            .filter_map(|one| match &one.identity {
+                Identity::Tried(Trial::Detected { problem, .. }) => {
+                    Some((one.hand_in, problem.clone()))
+                }
+                _ => None,
+            })
+            .collect();
+        for one in &mut candidates {
+            one.fits = fitting.iter().any(|(other, problem)| {
+                one.hand_in.is_version_of(other) && one.problem(problems) == Some(problem)
+            });
+        }
         let best = |problem: &Problem| {
             let rivals = candidates.iter().enumerate();
             let rivals = rivals.filter(|(_, one)| one.problem(problems) == Some(&problem.name));
-            let (at, best) = rivals.max_by_key(|(_, one)| one.rank())?;
+            let (at, best) =
+                rivals.map(|(at, one)| (at, one.rank())).max_by_key(|&(_, rank)| rank)?;
             // A file that we failed to try might be the one that counts.
             let might_win = |one: &Candidate| {
-                let identity = Identity::Given(String::new());
-                one.fault().is_some() && Candidate { identity, ..*one }.rank() > best.rank()
+                one.fault().is_some()
+                    && one.may_be_for(problem, problems)
+                    && Rank { likely: true, ..one.rank() } > best
             };
-            (!candidates.iter().any(might_win)).then_some(at)
+            let is_sure = best.assigned || (best.likely && best.can_start);
+            let is_open = candidates.iter().any(might_win)
+                || (!is_sure && lacking_a_language(entrant, problem).is_some());
+            (!is_open).then_some(at)
         };
         let chosen = problems.iter().map(best).collect();
         Self { entrant, problems, candidates, chosen }
@@ -166,12 +214,23 @@ impl<'a> Choice<'a> {
     }
 
     fn mark_without_a_choice(&self, problem: &Problem) -> Mark {
-        let candidates = || self.candidates.iter();
+        let candidates =
+            || self.candidates.iter().filter(|one| one.may_be_for(problem, self.problems));
+        if let Some(Spare { file, name, .. }) = lacking_a_language(self.entrant, problem) {
+            let status = Status::Ungraded(format!("{name}: {}", file.reason));
+            let (path, name) = (file.path.clone(), name.clone());
+            let file = Some(MarkedFile { path, name, late: false, likeness: None });
+            return Mark { status, file, remarks: Vec::new(), result: None };
+        }
         if let Some((one, reason)) = candidates().find_map(|one| Some((one, one.fault()?))) {
             return one.mark(Status::Ungraded(reason.into()), Vec::new(), None);
         }
         let broken = candidates().filter_map(|one| match one.identity {
-            Identity::Tried(Trial::DoesNotCompile(report)) => Some((one, report)),
+            Identity::Tried(Trial::DoesNotCompile(report))
+                if one.problem(self.problems).is_none() =>
+            {
+                Some((one, report))
+            }
             _ => None,
         });
         if let Some((one, report)) = broken.max_by_key(|(one, _)| one.rank()) {
@@ -180,15 +239,17 @@ impl<'a> Choice<'a> {
             let status = Status::Graded { verdict: Verdict::CompileError, score: 0.0 };
             return one.mark(status, vec![remark], Some(report));
         }
+        let is_graded = |name: &str| self.problems.iter().any(|graded| graded.name == name);
         let unplaced = candidates()
-            .filter(|one| {
-                matches!(one.identity, Identity::Tried(Trial::Unclear) | Identity::Blocked(_))
+            .filter(|one| match one.problem(self.problems) {
+                Some(other) => !is_graded(other),
+                None => !matches!(one.identity, Identity::Outranked(_)),
             })
             .map(|one| format!("{}: {}", one.hand_in.file.name, self.why(one)));
         // A report beside a program for one problem is no attempt at the other.
         let spares = self.entrant.spares.iter().filter(|spare| match &spare.problem {
-            Some(named) => *named == problem.name,
-            None => self.candidates.is_empty(),
+            Some(named) if is_graded(named) => *named == problem.name,
+            _ => self.candidates.is_empty(),
         });
         let spares = spares.map(|spare| format!("{}: {}", spare.name, spare.file.reason));
         missing(&unplaced.chain(spares).take(3).collect::<Vec<_>>())
@@ -216,6 +277,14 @@ impl<'a> Choice<'a> {
         let reason = one.why_not(winner).unwrap_or("it is the latest submission");
         format!("{} counts for {problem} instead: {reason}", winner.hand_in.file.name)
     }
+}
+
+/// A program that may be for `problem`, in a language that is not configured.
+fn lacking_a_language<'a>(entrant: &'a Entrant, problem: &Problem) -> Option<&'a Spare> {
+    entrant.spares.iter().filter(|spare| spare.lacks_language).find(|spare| match &spare.problem {
+        Some(named) => *named == problem.name,
+        None => entrant.hand_ins.iter().all(|one| one.role != Role::Program),
+    })
 }
 
 fn missing(unusable: &[String]) -> Mark {

@@ -1,15 +1,15 @@
-//! Finds the problem of each hand-in whose name does not say.
+//! Tries each hand-in whose name leaves open what it is for, or whether it is the one that counts.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 
 use serde::{Deserialize, Serialize};
 
 use super::rules::Fingerprints;
 use super::{Build, Grader, Obstacle};
-use crate::model::{Digest, Fault, RunReport};
-use crate::roster::{Entrant, HandIn};
+use crate::model::{Case, Digest, Fault, Problem, RunReport, SAMPLE_GROUP};
+use crate::roster::{Entrant, HandIn, Role};
 use crate::workflow::detect::detect;
 use crate::workflow::schedule::in_order;
 
@@ -62,9 +62,11 @@ impl Grader<'_> {
         if !untried.is_empty() {
             self.progress.begin("Working out the problems", Some(untried.len() as u64));
         }
+        let stand_ins: Vec<Problem> = self.problems.iter().map(with_a_sample).collect();
         let mut outcome = Ok(());
         let work = |(row, at, hand_in)| {
-            let identity = self.try_samples(hand_in, fingerprints.identity_key(hand_in));
+            let identity =
+                self.try_samples(hand_in, &stand_ins, fingerprints.identity_key(hand_in));
             self.progress.advance();
             (row, at, identity)
         };
@@ -76,28 +78,61 @@ impl Grader<'_> {
     }
 
     /// For each hand-in, its identity where that follows from the names.
-    fn without_a_trial(&self, entrant: &Entrant) -> Vec<Option<Identity>> {
+    fn without_a_trial<'e>(&'e self, entrant: &'e Entrant) -> Vec<Option<Identity>> {
         let hand_ins = &entrant.hand_ins;
-        let sources = || hand_ins.iter().filter(|hand_in| hand_in.language.is_some());
-        let source_folders: HashSet<&str> = sources().map(folder).collect();
-        let is_named = |name| sources().any(|source| source.problem.as_ref() == Some(name));
-        let all_are_named = self.problems.iter().all(|problem| is_named(&problem.name));
-        let by_name = |hand_in: &HandIn| match &hand_in.problem {
-            Some(problem) => Some(Identity::Given(problem.clone())),
-            None if hand_in.language.is_none() && source_folders.contains(folder(hand_in)) => {
+        let programs = || hand_ins.iter().filter(|hand_in| hand_in.role != Role::Library);
+        let mut built_in: HashMap<&str, HashSet<Option<&String>>> = HashMap::new();
+        for source in programs().filter(|one| one.builds_an_executable()) {
+            built_in.entry(source.folder()).or_default().insert(source.problem.as_ref());
+        }
+        // Such as an `a.out`, which may be older than its source.
+        let is_a_build = |one: &HandIn| {
+            let named = one.problem.as_ref();
+            let beside = built_in.get(one.folder());
+            !(one.language.is_some() || one.exact || one.assigned)
+                && beside.is_some_and(|sources| named.is_none() || sources.contains(&named))
+        };
+        let settling =
+            programs().filter(|one| one.assigned || (one.exact && one.language.is_some()));
+        let settled: HashSet<&String> = settling.filter_map(|one| one.problem.as_ref()).collect();
+        let all_are_settled = self.problems.iter().all(|problem| settled.contains(&problem.name));
+        let mut claims: HashMap<Option<&String>, usize> = HashMap::new();
+        let unbuildable = entrant.spares.iter().filter(|spare| spare.lacks_language);
+        for problem in programs().map(|one| &one.problem).chain(unbuildable.map(|it| &it.problem)) {
+            *claims.entry(problem.as_ref()).or_default() += 1;
+        }
+        let claims = |problem| claims.get(&problem).copied().unwrap_or(0);
+        let rivals = |problem| claims(Some(problem)) + claims(None);
+        let has_a_program = programs().next().is_some();
+
+        let by_name = |hand_in: &'e HandIn| match (&hand_in.problem, self.problems) {
+            _ if is_a_build(hand_in) => {
                 Some(Identity::Outranked("the source beside it counts instead"))
             }
-            None => all_are_named
-                .then_some(Identity::Outranked("another file is named for each problem")),
+            (Some(problem), graded) if graded.iter().all(|it| it.name != *problem) => {
+                let is_last_hope = matches!(graded, [only] if rivals(&only.name) == 0);
+                (hand_in.assigned || !is_last_hope).then(|| Identity::Given(problem.clone()))
+            }
+            (Some(problem), _) => {
+                let is_plain = hand_in.exact || hand_in.role == Role::Library;
+                (is_plain || settled.contains(problem) || rivals(problem) == 1)
+                    .then(|| Identity::Given(problem.clone()))
+            }
+            _ if all_are_settled => {
+                Some(Identity::Outranked("another file is named for each problem"))
+            }
+            _ if hand_in.role == Role::Library && has_a_program => {
+                Some(Identity::Outranked("it has no `main`, and no graded source uses it"))
+            }
+            (None, [only]) if rivals(&only.name) == 1 => Some(Identity::Given(only.name.clone())),
+            (None, _) => None,
         };
         let mut known: Vec<_> = hand_ins.iter().map(by_name).collect();
 
         let mut open: Vec<usize> = (0..known.len()).filter(|&at| known[at].is_none()).collect();
-        if let (&[at], [problem]) = (&open[..], self.problems) {
-            known[at] = Some(Identity::Given(problem.name.clone()));
-        }
         open.sort_by_key(|&at| {
-            Reverse((hand_ins[at].recency.upload, hand_ins[at].recency.modified))
+            let HandIn { role, recency, .. } = hand_ins[at];
+            Reverse((role, recency.upload, recency.modified))
         });
         for &at in open.iter().skip(MOST_TRIALS) {
             known[at] =
@@ -114,7 +149,14 @@ impl Grader<'_> {
     }
 
     /// Fails only if the store does.
-    fn try_samples(&self, hand_in: &HandIn, key: Digest) -> Result<Identity, Fault> {
+    fn try_samples(
+        &self,
+        hand_in: &HandIn,
+        problems: &[Problem],
+        key: Digest,
+    ) -> Result<Identity, Fault> {
+        let named = problems.iter().find(|it| hand_in.problem.as_ref() == Some(&it.name));
+        let problems = named.map_or(problems, std::slice::from_ref);
         let trial = match self.build(hand_in) {
             Err(obstacle) => return Ok(Identity::Blocked(obstacle)),
             Ok(Build::Failed(report)) => {
@@ -123,12 +165,16 @@ impl Grader<'_> {
                 Trial::DoesNotCompile(report_key)
             }
             // No path is offered: the roster has read it, and a surname may be a problem's name.
-            Ok(Build::Ready(runnable)) => match detect(self.sandbox, self.problems, &runnable, &[])
-            {
+            Ok(Build::Ready(runnable)) => match detect(self.sandbox, problems, &runnable, &[]) {
                 Err(fault) => return Ok(Identity::Blocked(fault.into())),
                 Ok(None) => Trial::Unclear,
                 Ok(Some(found)) => {
-                    Trial::Detected { problem: found.problem.name.clone(), because: found.because }
+                    let problem = found.problem.name.clone();
+                    let has_samples =
+                        |it: &Problem| it.name == problem && it.cases.iter().any(Case::is_sample);
+                    let tried =
+                        if self.problems.iter().any(has_samples) { "sample" } else { "first case" };
+                    Trial::Detected { because: found.because.replace("sample", tried), problem }
                 }
             },
         };
@@ -137,6 +183,21 @@ impl Grader<'_> {
     }
 }
 
-fn folder(hand_in: &HandIn) -> &str {
-    hand_in.origin.rsplit_once('/').map_or("", |(folder, _)| folder)
+/// What a trial needs of a problem. Where there is no sample, the first case shows what fits.
+fn with_a_sample(problem: &Problem) -> Problem {
+    let mut cases = problem.cases.clone();
+    if !cases.iter().any(Case::is_sample)
+        && let Some(first) = cases.first_mut()
+    {
+        first.group = SAMPLE_GROUP.into();
+    }
+    Problem {
+        name: problem.name.clone(),
+        limits: problem.limits,
+        comparison: problem.comparison,
+        file_io: problem.file_io.clone(),
+        roles: problem.roles.clone(),
+        cases,
+        ..Problem::default()
+    }
 }

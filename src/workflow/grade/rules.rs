@@ -66,7 +66,7 @@ impl Fingerprints {
     }
 
     pub fn identity_key(&self, hand_in: &HandIn) -> Digest {
-        Digest::of(&("identity", self.program(hand_in), &self.problems))
+        Digest::of(&("identity", self.program(hand_in), &hand_in.problem, &self.problems))
     }
 
     fn program(&self, hand_in: &HandIn) -> Digest {

@@ -1,6 +1,7 @@
 //! `judge grade` and `judge merge`.
 
 mod browser;
+mod choosing;
 mod hand_ins;
 mod layouts;
 mod outputs;
