@@ -15,6 +15,7 @@ use super::ids::Ids;
 use super::rules::PerProgram;
 use crate::model::ChildAccounting;
 use crate::model::Isolation;
+use crate::sandbox::sys::footprint::Footprint;
 use crate::sandbox::sys::linux::Pass;
 use crate::sandbox::sys::spawn::{Extras, spawn};
 use crate::sandbox::sys::{Child, Launch, SpawnError};
@@ -26,6 +27,7 @@ const SHARED_ROOM: u64 = 8192;
 pub struct Guard {
     tier: Isolation,
     clock: TreeClock,
+    footprint: Option<Footprint>,
     pass: Pass,
     /// The tasks that count against the kernel's limit beside the program's own.
     other_tasks: u64,
@@ -34,13 +36,20 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub(super) fn new(tier: Isolation, ids: &Ids, clock: TreeClock, pass: Pass) -> Self {
+    pub(super) fn new(
+        tier: Isolation,
+        ids: &Ids,
+        clock: TreeClock,
+        footprint: Option<Footprint>,
+        pass: Pass,
+    ) -> Self {
         let counted_apart = ids.are_private()
             || (tier == Isolation::Namespaces && !ids.stay_root() && counts_tasks_by_namespace());
         let other_tasks = if counted_apart { 1 } else { tasks_on_machine() + SHARED_ROOM };
         Self {
             tier,
             clock,
+            footprint,
             pass,
             other_tasks,
             memory_kills: memory_kills().into(),
@@ -60,6 +69,9 @@ impl Guard {
             ruleset: ruleset.as_ref().map(|ruleset| (ruleset.as_fd(), PerProgram::own_rights())),
             pass: self.pass,
         };
+        if let Some(footprint) = &self.footprint {
+            footprint.trim();
+        }
         let id = spawn(launch, &extras)?;
         // The rule for its folder in `/proc` lapses if the kernel drops that folder from its cache.
         let pinned = ruleset.and_then(|_| {

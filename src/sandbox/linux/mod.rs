@@ -12,7 +12,7 @@ mod root;
 mod rules;
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,8 @@ use rustix::thread::{disable_transparent_huge_pages, set_no_new_privs};
 
 use super::scratch;
 use super::supervisor::{Cell, make_scratch};
-use super::sys::linux::{Pass, leave_keyring, shed_file_pages};
+use super::sys::footprint::Footprint;
+use super::sys::linux::{Pass, leave_keyring};
 use super::sys::seccomp;
 use super::wire::{self, Setup};
 use crate::model::{Fault, Isolation, Step};
@@ -38,8 +39,6 @@ use crate::model::{Fault, Isolation, Step};
 pub const ADOPTS_ORPHANS: bool = true;
 pub const CAN_TRACE: bool = true;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
-
-const RESET_PEAK: &[u8] = b"5";
 
 /// Still ours after an upgrade has replaced the file.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -91,7 +90,7 @@ pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
     // Huge pages would make a sparse array's resident size depend on the machine's settings.
     let _ = disable_transparent_huge_pages(true);
     let clock = clock::TreeClock::open(cgroup);
-    let peak = File::options().write(true).open("/proc/self/clear_refs");
+    let footprint = Footprint::new().ok();
 
     let (area, working_folder, temporary_folder) = if tier == Isolation::Namespaces {
         (root::build(setup, &ids)?, root::WORKING_FOLDER.into(), "/tmp".into())
@@ -100,7 +99,7 @@ pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
         ids.hand_over(folder).step("hand over the scratch folder")?;
         (area, folder.join(scratch::WORK), folder.join(scratch::TEMPORARY))
     };
-    let mut guard = Guard::new(tier, &ids, clock, pass);
+    let mut guard = Guard::new(tier, &ids, clock, footprint, pass);
     if tier != Isolation::None {
         let writable = [&working_folder, &temporary_folder].map(PathBuf::as_path);
         let ruleset = match (landlock, tier) {
@@ -121,9 +120,6 @@ pub fn enter_cell(setup: &Setup, judge: &UnixStream) -> Result<Cell, Fault> {
         let gaps = landlock.filter(|_| tier == Isolation::Landlock).map(rules::Landlock::gaps);
         install_filter(gaps, pass, &lifeline).step("install the seccomp filter")?;
     }
-    // A program inherits the peak memory of whoever vforks it, so forget what set-up took.
-    shed_file_pages();
-    let _ = peak.and_then(|mut peak| peak.write_all(RESET_PEAK));
     Ok(Cell { area, working_folder, temporary_folder, lifeline: Some(lifeline), guard })
 }
 

@@ -73,31 +73,6 @@ pub fn open_task_clock() -> io::Result<File> {
     .map(File::from)
 }
 
-/// Lets go of the pages of our own code, and has those still needed come back a few at a time.
-pub fn shed_file_pages() {
-    const STRIP: usize = 16 << 10;
-    let maps = std::fs::read_to_string("/proc/self/maps").unwrap_or_default();
-    for line in maps.lines().filter(|line| line.contains(" /") && !line.contains(" rw")) {
-        let mut bounds = line.split(['-', ' ']).map(|bound| usize::from_str_radix(bound, 16));
-        let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) else { continue };
-        // One fault may map up to 2 MiB, but never past its own mapping, so cut that into strips.
-        for strip in (start..end).step_by(2 * STRIP) {
-            // SAFETY: this changes only what a core file would hold.
-            unsafe {
-                libc::madvise(
-                    strip as *mut libc::c_void,
-                    STRIP.min(end - strip),
-                    libc::MADV_DONTDUMP,
-                )
-            };
-        }
-        if line.contains(" r-x") {
-            // SAFETY: code is never written, so its file holds the same bytes.
-            unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
-        }
-    }
-}
-
 /// 0 where there is no Landlock.
 pub fn landlock_abi() -> i32 {
     const ASK_VERSION: c_long = 1;

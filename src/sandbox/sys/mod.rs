@@ -1,6 +1,8 @@
 //! The system calls that no safe crate offers. The only `unsafe` code in the project is below here.
 
 #[cfg(target_os = "linux")]
+pub mod footprint;
+#[cfg(target_os = "linux")]
 pub mod linux;
 #[cfg(not(target_os = "linux"))]
 pub mod portable;
