@@ -156,12 +156,13 @@ impl Peers {
             "run",
             "--no-generate",
             "--no-bar",
+            "--no-test-case-sanity-checks",
             "--all",
             "--all",
             "--jobs",
             "0",
         ]);
-        let signs = vec![if work.accepted { "AC" } else { "WA" }.to_owned()];
+        let signs = vec![if work.accepted { ":  AC " } else { ":  WA " }.to_owned()];
         // It compiles on its first run, which the others are spared.
         crate::race::finish(&mut command, &signs, |_| {});
         Contender::command("BAPCtools", command, signs)

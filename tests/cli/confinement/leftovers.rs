@@ -121,6 +121,16 @@ fn a_daemon_that_holds_stdout_ends_with_its_case() {
 }
 
 #[test]
+fn a_case_that_takes_all_the_processes_and_disk_that_it_can_starves_no_neighbour() {
+    for cell in cells("litter") {
+        let together = TWO_CASES.map(|word| if word == "1" { "2" } else { word });
+        let report = cell.report(cell.tier, &together, "neighbours", "");
+        let verdicts = [0, 1].map(|at| report["cases"][at]["verdict"].as_str().unwrap());
+        assert_eq!(verdicts, ["RE", "AC"], "{cell}: {report:#}");
+    }
+}
+
+#[test]
 fn a_program_cannot_stop_its_supervisor() {
     for cell in cells("litter") {
         cell.expect("AC", &TWO_CASES, "parent", "");

@@ -31,6 +31,18 @@ int main(int argc, char **argv) {
         if (read(ready[0], ready, 1) < 0) return 1;
         if (argc > 3) sleep(60);
     }
+    ACT("neighbours") {
+        static char block[1 << 20] = {1};
+        char name[16];
+        int is_hog = getchar() == '2';
+        if (!is_hog) usleep(300000);
+        for (int child = 0, id; child < (is_hog ? 200 : 60); child++)
+            if (!(id = fork())) sleep(20), _exit(0);
+            else if (id < 0 && !is_hog) return 1;
+        for (int mib = 0; mib < (is_hog ? 300 : 20); mib++)
+            if (sprintf(name, "%d", mib), write(creat(name, 0600), block, sizeof block) < 0 && !is_hog) return 2;
+        if (is_hog) return sleep(1), 3;
+    }
     ACT("parent") kill(getppid(), SIGKILL), kill(getppid(), SIGSTOP);
     return puts("0") < 0;
 }
