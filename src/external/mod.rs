@@ -8,6 +8,7 @@ mod icpc;
 mod reference;
 mod testlib;
 mod tokens;
+mod trace;
 mod validator;
 
 pub use cache::Cache;

@@ -2,8 +2,9 @@
 
 use super::helper::{Call, Helper, ending, words};
 use super::tokens::float;
+use super::trace;
 use crate::model::{
-    Case, Checker, Data, Ending, Execution, Fault, Interactor, Job, Program, Ruling, Verdict,
+    Case, Checker, Data, Ending, Execution, Fault, Interactor, Job, Program, Ruling, Step, Verdict,
 };
 
 /// `checker INPUT OUTPUT ANSWER`.
@@ -23,7 +24,7 @@ impl Checker for TestlibChecker {
             .file("case.in", &case.input)
             .file(RESULT_FILE, output)
             .file("case.ans", answer);
-        Ok(read(&self.0, &self.0.run(call)?))
+        read(&self.0, &self.0.run(call)?, Some(output))
     }
 }
 
@@ -35,7 +36,7 @@ impl Interactor for TestlibInteractor {
     }
 
     fn rule(&self, case: &Case, answer: &Data, run: &Execution) -> Result<Ruling, Fault> {
-        match (read(&self.program, run), &self.checker) {
+        match (read(&self.program, run, None)?, &self.checker) {
             (Ruling { verdict: Verdict::Accepted, .. }, Some(checker)) => {
                 let result = run.collected.first().cloned().flatten().unwrap_or_default();
                 checker.check(case, answer, &result)
@@ -45,13 +46,23 @@ impl Interactor for TestlibInteractor {
     }
 }
 
-fn read(program: &Helper, run: &Execution) -> Ruling {
+/// `output` is the contestant's, where that was kept.
+fn read(program: &Helper, run: &Execution, output: Option<&Data>) -> Result<Ruling, Fault> {
+    // An interpreter's own failure exits with 1 too, which must not pass for a wrong answer.
+    if matches!(run.ending, Ending::Exited(code) if code != 0) {
+        let (Program { executable, args, .. }, _) = program.job(Call::default())?;
+        let command = args.iter().rev().map(|arg| arg.to_str()).chain([executable.to_str()]);
+        let own_path = command.flatten().find(|word| word.starts_with('/'));
+        if trace::is_own(&run.stderr, own_path, output).step("read the output")? {
+            return Ok(program.broke("crashed", words(&run.stderr)));
+        }
+    }
+    Ok(by_exit_code(program, run))
+}
+
+fn by_exit_code(program: &Helper, run: &Execution) -> Ruling {
     let said = words(&run.stderr);
     let Ending::Exited(code) = run.ending else { return program.broke(&ending(run), said) };
-    // An interpreter's own failure exits with 1 too, which must not pass for a wrong answer.
-    if code != 0 && is_stack_trace(&run.stderr) {
-        return program.broke("crashed", said);
-    }
     let (verdict, score) = match (code, share(&run.stderr)) {
         (0, _) | (7, Some(1.0)) => (Verdict::Accepted, None),
         (1, _) => (Verdict::WrongAnswer, None),
@@ -70,22 +81,6 @@ fn share(stderr: &[u8]) -> Option<f64> {
     let at_start = text.lines().find_map(|line| line.trim_start().strip_prefix("points "));
     let rest = at_start.or_else(|| Some(text.split_once("points ")?.1))?;
     float(rest.split_whitespace().next()?.as_bytes()).filter(|share| (0.0..=1.0).contains(share))
-}
-
-/// How Python, Java, Node, Go and the shell report that the program itself failed. A checker's own
-/// message may quote the contestant's output, but not at the start of a line.
-fn is_stack_trace(stderr: &[u8]) -> bool {
-    const OPENINGS: [&str; 5] = [
-        "Traceback (most recent call last):",
-        "SyntaxError:",
-        "Exception in thread \"",
-        "Node.js v",
-        "goroutine 1 [",
-    ];
-    String::from_utf8_lossy(stderr).lines().any(|line| {
-        OPENINGS.iter().any(|opening| line.starts_with(opening))
-            || (line.starts_with('/') && line.to_ascii_lowercase().contains(": syntax error"))
-    })
 }
 
 #[cfg(test)]

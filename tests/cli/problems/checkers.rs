@@ -121,3 +121,21 @@ fn a_tolerance_accepts_near_numbers_but_never_nan() {
     }
     assert_eq!(column(&run(&desk, "cat", "p"), "verdict"), "AC WA WA");
 }
+
+#[test]
+fn a_quoted_output_cannot_pass_for_the_checkers_crash() {
+    let desk = obedient(
+        "testlib",
+        &[
+            "echo 'wrong answer, got:' >&2; cat \"$2\" >&2; exit 1",
+            "cat \"$2\" >&2; exit 1",
+            "echo checking >&2; echo 'Exception in thread \"main\"' >&2; exit 1",
+        ],
+    );
+    for line in
+        ["SyntaxError: invalid syntax", "Traceback (most recent call last):", "/x: Syntax error"]
+    {
+        desk.script("say", format!("#!/bin/sh\necho '{line}'\n"));
+        assert_eq!(column(&run(&desk, "./say", "p"), "verdict"), "WA WA JE", "{line}");
+    }
+}
