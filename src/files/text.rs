@@ -7,11 +7,14 @@ use std::path::Path;
 
 use encoding_rs::{Decoder, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+/// Ctrl-Z, with which DOS tools end a file.
+const END_MARK: u8 = 0x1a;
+
 /// UTF-8 with or without a byte-order mark, UTF-16, GBK or Latin-1, with line ends made LF.
 pub fn decode(bytes: &[u8]) -> String {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (likely_encoding(bytes), 0));
     let (text, _) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    let text = text.trim_start_matches('\u{feff}');
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(char::from(END_MARK));
     text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
 
@@ -20,13 +23,18 @@ fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
     // Every such character is two bytes from 0xA1 up. A Latin-1 letter stands alone among ASCII.
     let high = bytes.iter().filter(|byte| !byte.is_ascii()).count();
     let high_pairs = || bytes.split(u8::is_ascii).map(|run| run.len() / 2).sum::<usize>();
+    // Rarer characters can end in a backslash, which no one types after a word to end a line.
+    let ends_line = || {
+        let mut lines = bytes.split(|&byte| byte == b'\n');
+        lines.any(|line| matches!(line.trim_ascii_end(), [.., 0x81..=0xfe, b'\\']))
+    };
     if zeros(1) > bytes.len() / 4 {
         UTF_16LE
     } else if zeros(0) > bytes.len() / 4 {
         UTF_16BE
     } else if str::from_utf8(bytes).is_ok() {
         UTF_8
-    } else if high_pairs() * 4 > high
+    } else if (high_pairs() * 4 > high || ends_line())
         && GBK.decode_without_bom_handling_and_without_replacement(bytes).is_some()
     {
         GBK
@@ -35,8 +43,8 @@ fn likely_encoding(bytes: &[u8]) -> &'static Encoding {
     }
 }
 
-/// Streams a saved file without its byte-order mark, with CRLF as LF and UTF-16 as UTF-8, and with
-/// its last line ended. Other bytes pass unchanged, and so does a file that is not text.
+/// Streams a saved file without its byte-order mark or a final Ctrl-Z, with CRLF as LF and UTF-16 as
+/// UTF-8, and with its last line ended. Other bytes pass unchanged, as does a file that is not text.
 pub fn normalised(mut saved: impl BufRead + Send + 'static) -> io::Result<Box<dyn BufRead + Send>> {
     let start = saved.fill_buf()?;
     let lone_return = if memchr::memchr(b'\n', start).is_some() { b'\r' } else { b'\n' };
@@ -58,9 +66,12 @@ pub fn normalised(mut saved: impl BufRead + Send + 'static) -> io::Result<Box<dy
 /// was meant to end in a newline, so a strict comparison accepts an output with or without one.
 pub fn lacks_final_newline(path: &Path) -> io::Result<bool> {
     let file = File::open(path)?;
-    let mut end = [0; 2];
-    let count = file.read_at(&mut end, file.metadata()?.len().saturating_sub(2))?;
-    Ok(!matches!(end[..count], [] | [.., b'\n'] | [b'\n', 0]))
+    let mut end = [0; 4];
+    let count = file.read_at(&mut end, file.metadata()?.len().saturating_sub(4))?;
+    let end = match &end[..count] {
+        [text @ .., END_MARK] | [text @ .., END_MARK, 0] | text => text,
+    };
+    Ok(!matches!(end, [] | [.., b'\n'] | [.., b'\n', 0]))
 }
 
 struct Transcoded<R> {
@@ -96,6 +107,8 @@ struct UnixLines<R> {
     converted_read: usize,
     /// The last chunk ended in a CR, whose meaning depends on the next byte.
     held_return: bool,
+    /// The last byte was a Ctrl-Z, which is data only if another follows.
+    held_mark: bool,
     /// What a CR with no LF after it becomes: a line end, in a file that seems to have no other.
     lone_return: u8,
     line_open: bool,
@@ -110,6 +123,7 @@ impl<R: BufRead> UnixLines<R> {
             converted,
             converted_read: 0,
             held_return: false,
+            held_mark: false,
             lone_return,
             line_open: false,
         }
@@ -124,12 +138,16 @@ impl<R: BufRead> UnixLines<R> {
             self.converted.extend(self.line_open.then_some(b'\n'));
             return Ok(std::mem::take(&mut self.line_open));
         };
-        self.line_open = last != b'\n';
-        if !self.held_return && memchr::memchr(b'\r', chunk).is_none() {
+        let holds = self.held_return || self.held_mark;
+        if !holds && last != END_MARK && memchr::memchr(b'\r', chunk).is_none() {
+            self.line_open = last != b'\n';
             self.clean = chunk.len();
             return Ok(true);
         }
-        for &byte in chunk {
+        let ends_in_mark = last == END_MARK;
+        let held = std::mem::replace(&mut self.held_mark, ends_in_mark).then_some(&END_MARK);
+        for &byte in held.into_iter().chain(&chunk[..chunk.len() - usize::from(ends_in_mark)]) {
+            self.line_open = byte != b'\n';
             if self.held_return && byte != b'\n' {
                 self.converted.push(self.lone_return);
             }
@@ -210,13 +228,21 @@ mod tests {
     }
 
     #[test]
+    fn a_gbk_character_that_ends_in_a_backslash_does_not_join_lines() {
+        assert_eq!(decode(b"// \xe9\x5f\xdf\x5c\r\nint a;"), "// 開運\nint a;");
+        assert_eq!(decode(b"puts(\"ol\xe9\\n\");"), "puts(\"olé\\n\");");
+    }
+
+    #[test]
     fn line_ends_are_mended_wherever_a_buffer_ends() {
-        for length in 0..=8 {
-            for choice in 0..3_usize.pow(length) {
-                let text: String =
-                    (0..length).map(|at| ['a', '\r', '\n'][choice / 3_usize.pow(at) % 3]).collect();
-                let ended = text.is_empty() || text.ends_with('\n');
-                let expected = format!("{text}{}", if ended { "" } else { "\n" });
+        for length in 0..=6 {
+            for choice in 0..4_usize.pow(length) {
+                let text: String = (0..length)
+                    .map(|at| ['a', '\r', '\n', '\x1a'][choice / 4_usize.pow(at) % 4])
+                    .collect();
+                let kept = text.strip_suffix('\x1a').unwrap_or(&text);
+                let ended = kept.is_empty() || kept.ends_with('\n');
+                let expected = format!("{kept}{}", if ended { "" } else { "\n" });
                 for buffer in [1, 2, 3, 64] {
                     let mut got = Vec::new();
                     let saved = BufReader::with_capacity(buffer, text.as_bytes());
