@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Config, ProblemSettings, Protocol};
 use crate::builtin;
-use crate::model::Refusal;
+use crate::model::{Refusal, closest};
 
 pub const NAME_RULE: &str =
     "use up to 64 letters, digits, `-`, `_`, `+` and `.`, starting with a letter or a digit";
@@ -56,6 +56,29 @@ impl Config {
             self.check_roles(settings)?;
         }
         Ok(())
+    }
+
+    /// A table with no cases and no programs is a slip in a name, and its settings would be lost.
+    pub(super) fn check_problems_exist(&self) -> Result<(), Refusal> {
+        let mut bare = self.problems();
+        bare.retain(|(name, settings)| {
+            settings.programs().chain(&settings.path).next().is_none()
+                && !self.folder.join("cases").join(name.get_ref()).exists()
+        });
+        if bare.is_empty() {
+            return Ok(());
+        }
+        let built_in = builtin::problems();
+        let known = || built_in.iter().map(|problem| problem.name.as_str());
+        let mut names = bare.into_iter().map(|(name, _)| name);
+        let Some(name) = names.find(|name| known().all(|known| known != name.get_ref())) else {
+            return Ok(());
+        };
+        let help = match closest(name.get_ref(), known()) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None => format!("put its cases in cases/{name}, or give it a `path` or a `generator`"),
+        };
+        Err(self.refuse(name, format!("`{name}` is not built in, and has no cases"), help))
     }
 
     /// For a problem that comes with its own statement, cases and programs.

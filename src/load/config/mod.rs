@@ -43,7 +43,9 @@ impl Config {
         let document = Document::read(&file)?;
         let folder = file.parent().unwrap_or(&here);
         let folder = folder.canonicalize().map_err(|error| unreadable(folder, &error))?;
-        Ok(Self::parse(document, Some(file), folder)?)
+        let config = Self::parse(document, Some(file), folder)?;
+        config.check_problems_exist()?;
+        Ok(config)
     }
 
     pub(super) fn parse(

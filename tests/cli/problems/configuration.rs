@@ -24,6 +24,7 @@ fn a_mistake_is_placed_by_line_and_column_with_its_cure() {
         ("[problems.queens.groups.smal]\npoints = 1", &["judge.toml:2:25:", "`small`?"]),
         ("[problems.queens.groups.sample]\npoints = 1", &["samples carry no points"]),
         ("[problems.queens.groups.small]\npoints = -1", &["judge.toml:3:10:", "from 0"]),
+        ("[problems.knigt]\ntime = '2s'", &["judge.toml:2:11:", "`knight`?"]),
         ("[problems.P1219]", &["already names the problem `queens`"]),
         ("[problems.'../up']", &["cannot be a problem's name"]),
         ("[problems.p.groups.g]\ngenerate = [{ size = 1 }]", &["`generator`"]),

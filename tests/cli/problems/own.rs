@@ -54,7 +54,7 @@ fn new_adds_to_a_file_without_disturbing_it() {
 
 #[test]
 fn new_overwrites_nothing() {
-    let before = "problems = { mine = { aliases = ['other'] } }\n";
+    let before = "problems = { mine = { aliases = ['other'], path = 'p' } }\n";
     let desk = desk_with(&[("judge.toml", before), ("cases/kept/notes", "mine")]);
     for (name, word) in [
         ("MINE", "exists"),
