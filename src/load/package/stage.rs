@@ -14,6 +14,15 @@ use crate::model::{Data, Error, Refusal, Step};
 
 const LONGEST_NAME: usize = 256;
 
+/// What SpiderMonkey's shell, once the format's JavaScript, has and Node lacks. It is one line with
+/// no end, so that the program's lines keep their numbers.
+const SHELL_FUNCTIONS: &str = concat!(
+    r#"{ const lines = require("fs").readFileSync(0, "utf8").split("\n"); let at = 0; "#,
+    r#"if (lines[lines.length - 1] === "") lines.pop(); "#,
+    r#"globalThis.readline = () => (at < lines.length ? lines[at++] : null); "#,
+    r#"globalThis.print = (...words) => console.log(words.map(String).join(" ")); } "#,
+);
+
 /// By `name` or `name.variant`.
 #[derive(Default)]
 pub struct Constants(pub HashMap<String, String>);
@@ -72,8 +81,8 @@ pub fn source(path: &Path) -> Option<Vec<u8>> {
     (path.metadata().ok()?.len() <= MAX_SIZE.bytes()).then(|| fs::read(path).ok())?
 }
 
-/// `program` itself, or a copy with its constants filled in, with Python 2 marked as such, and
-/// with a Python `entry_point` as `__main__.py`.
+/// `program` itself, or a copy with its constants filled in, with Python 2 marked as such, with
+/// SpiderMonkey's functions defined, and with a Python `entry_point` as `__main__.py`.
 pub fn stage(
     program: &Path,
     metadata: &Metadata,
@@ -93,6 +102,13 @@ pub fn stage(
                 0
             };
             text.splice(..start, *b"#!/usr/bin/env python2\n");
+        }
+        // Reading ahead would hang a conversation.
+        if path.extension().is_some_and(|extension| extension == "js")
+            && !metadata.is_interactive
+            && is_for_spidermonkey(&text)
+        {
+            text.splice(..0, SHELL_FUNCTIONS.bytes());
         }
         if is_python
             && program.is_dir()
@@ -120,6 +136,13 @@ pub fn stage(
     };
     copy().step(format_args!("copy {}", shown(program)))?;
     Ok(folder.join(name))
+}
+
+fn is_for_spidermonkey(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    text.contains("readline()")
+        && !text.starts_with("#!")
+        && !["require(", "import ", "process."].iter().any(|sign| text.contains(sign))
 }
 
 /// When Python 2 was the default, a package had no need to say so.

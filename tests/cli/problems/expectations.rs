@@ -131,3 +131,13 @@ fn input_validators_get_their_groups_flags_and_must_reject_invalid_inputs() {
         assert!(report.contains(word), "no {word:?} in: {report}");
     }
 }
+
+#[test]
+#[ignore = "needs Node"]
+fn a_submission_written_for_spidermonkey_runs_under_node() {
+    let desk = package("", &[("submissions/accepted/old.js", "print(2 * readline());\n")]);
+    let verified = desk.judge(&["verify", "-p", "pack"]).assert().success();
+    assert!(
+        String::from_utf8_lossy(&verified.get_output().stdout).contains("1 of 1 submission as")
+    );
+}
