@@ -223,6 +223,7 @@ impl Catalog {
                     .warnings
                     .iter_mut()
                     .chain(&mut suite.faults)
+                    .chain(&mut problem.remarks)
                     .for_each(|text| place.reword(text));
                 Ok(problem)
             }

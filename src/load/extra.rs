@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::OnFault;
 use super::document::unreadable;
 use super::folder::Names;
 use super::listing::{Entry, Folder, natural_order};
+use super::{OnFault, left_out};
 use crate::evaluate;
 use crate::files::path::shown;
 use crate::model::{Case, Data, EXTRA_GROUP, Error, Problem, Refusal, Validity, Verdict};
@@ -19,10 +19,17 @@ pub fn add(problem: &mut Problem, home: &Path, on_fault: OnFault) -> Result<(), 
     let mut ids: HashSet<String> = problem.cases.iter().map(|case| case.id.clone()).collect();
     let mut folders =
         vec![(Folder::read(home)?.inside(EXTRA_GROUP)?, format!("{EXTRA_GROUP}-"), 0)];
+    let mut orphans = Vec::new();
     while let Some((folder, prefix, depth)) = folders.pop() {
         let mut inputs: Vec<&Entry> = folder.files().filter(|file| is_input(file)).collect();
         inputs.sort_by(|a, b| natural_order(a.split().0, b.split().0));
         let names = Names::of(&folder);
+        let stems: HashSet<_> = inputs.iter().map(|input| input.split().0.to_lowercase()).collect();
+        let lost = folder.files().filter(|file| {
+            let (stem, extension) = file.split();
+            extension == "ans" && !stems.contains(&stem.to_lowercase())
+        });
+        orphans.extend(lost.map(|file| file.path.clone()));
         for input in inputs {
             let stem = input.split().0;
             let mut id = format!("{prefix}{stem}");
@@ -46,6 +53,7 @@ pub fn add(problem: &mut Problem, home: &Path, on_fault: OnFault) -> Result<(), 
             folders.push((Folder::read_at(&inner.path, depth)?, prefix, depth + 1));
         }
     }
+    left_out::answers(problem, &orphans);
     Ok(())
 }
 

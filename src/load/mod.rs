@@ -7,6 +7,7 @@ mod document;
 mod extra;
 mod folder;
 mod helpers;
+mod left_out;
 mod listing;
 #[cfg(test)]
 mod mutation;

@@ -121,6 +121,9 @@ impl Own<'_> {
         {
             problem.remarks.push(format!("Judged by {}, which came with the cases.", judge.title));
         }
+        if checker.is_none() && interactor.is_none() && settings.tolerance.is_none() {
+            problem.remarks.extend(found.passed_over);
+        }
         let roles = &mut problem.roles;
         if let Some(program) = validator {
             roles.validator = Some(Arc::new(InputValidators {

@@ -6,10 +6,12 @@ use std::time::Duration;
 
 use super::Programs;
 use super::scan::Pair;
+use crate::files::path::shown;
+use crate::load::left_out;
 use crate::load::yaml::{Map, Yaml};
 use crate::model::{
-    ByteSize, FileIo, Passes, Problem, Refusal, Rubric, Tally, TallyPart, Total, parse_size_limit,
-    parse_time_limit, printable,
+    ByteSize, Data, FileIo, Passes, Problem, Refusal, Rubric, Tally, TallyPart, Total,
+    parse_size_limit, parse_time_limit, printable,
 };
 
 const KEYS: [&str; 9] = [
@@ -30,7 +32,13 @@ pub fn is_hydro(config: &Map) -> bool {
     KEYS.iter().any(|key| config.get(key).is_some())
 }
 
-pub fn apply(config: &Map, folder: &Path, problem: &mut Problem) -> Result<Programs, Refusal> {
+/// Takes from `orphans` the answers that the subtasks give an input.
+pub fn apply(
+    config: &Map,
+    folder: &Path,
+    problem: &mut Problem,
+    orphans: &mut Vec<PathBuf>,
+) -> Result<(), Refusal> {
     let mut in_use = config.entries.iter().filter(|entry| !entry.items().is_empty());
     if let Some(entry) = in_use.find(|entry| UNSUPPORTED.iter().any(|key| entry.is(key))) {
         let what = format!("Hydro's `{}` is not supported", entry.key());
@@ -38,42 +46,65 @@ pub fn apply(config: &Map, folder: &Path, problem: &mut Problem) -> Result<Progr
     }
     let harmless = ["langs", "detail", "score", "judge_extra_files", "validator"];
     problem.suite.warnings.extend(config.check_keys(&KEYS, &harmless)?);
-    let choice = |key, known: [&str; 2]| {
-        config.value(key, |value| match value.text()? {
-            text if known.contains(&text.as_str()) => Ok(text),
-            _ => Err(value.expected(&format!("`{}`; no other is supported", known.join("` or `")))),
-        })
-    };
-    let is_interactive =
-        choice("type", ["default", "interactive"])?.as_deref() == Some("interactive");
-    let has_checker = choice("checker_type", ["default", "testlib"])?.as_deref() == Some("testlib");
     problem.limits.time = config.value("time", time)?.unwrap_or(problem.limits.time);
     problem.limits.memory = config.value("memory", memory)?.unwrap_or(problem.limits.memory);
     problem.file_io = config.value("filename", |name| {
         FileIo::parse(&name.text()?).map_err(|_| name.expected("a name without its extension"))
     })?;
-    match (config.get("subtasks"), config.get("cases")) {
+    let list = |key| config.get(key).filter(|list| !list.items().is_empty());
+    let (subtasks, usual) = match (list("subtasks"), list("cases")) {
         (Some(subtasks), _) => {
-            let subtasks = subtasks.items().iter().map(Yaml::map).collect::<Result<Vec<_>, _>>()?;
-            add_subtasks(&subtasks, Total::Least, folder, problem)?;
+            (subtasks.items().iter().map(Yaml::map).collect::<Result<_, _>>()?, Total::Least)
         }
-        (None, Some(cases)) => {
-            add_subtasks(&[Map { entries: vec![cases.clone()] }], Total::Sum, folder, problem)?;
-        }
-        (None, None) => {}
-    }
-    let program =
-        |wanted: bool, key: &str, asked_by: &str| match (config.get(key), config.get(asked_by)) {
-            (Some(name), _) if wanted => file(folder, name).map(Some),
-            (None, Some(by)) if wanted => {
-                Err(by.refuse(format!("no `{key}` is named"), "add its file's name"))
+        (None, Some(cases)) => (vec![Map { entries: vec![cases.clone()] }], Total::Sum),
+        (None, None) => return Ok(()),
+    };
+    let mut inputs: Vec<_> = problem.cases.drain(..).filter_map(|case| case.origin).collect();
+    add_subtasks(&subtasks, usual, folder, problem)?;
+    let files = problem.cases.iter().flat_map(|case| [Some(&case.input), case.answer.get()]);
+    let used: HashSet<_> = files
+        .filter_map(|data| match data {
+            Some(Data::Saved(path)) => Some(path),
+            _ => None,
+        })
+        .collect();
+    orphans.retain(|path| !used.contains(path));
+    inputs.retain(|path| !used.contains(path));
+    left_out::remark(problem, &inputs, "Hydro's configuration does not list it");
+    Ok(())
+}
+
+/// Amends the programs that were `found` by their names.
+pub fn choose_programs(config: &Map, folder: &Path, found: &mut Programs) -> Result<(), Refusal> {
+    let choose = |key: &str, asked_by: &str, kind: &str, by_name, found: &mut Programs| {
+        let named = config.get(key).filter(|name| name.text().as_deref() != Ok(""));
+        let by_name: Option<PathBuf> = by_name;
+        let by = config.get(asked_by);
+        match (by.map(Yaml::text).transpose()?.as_deref(), by) {
+            (Some(text), Some(by)) if text == kind => {
+                let unnamed = || by.refuse(format!("no `{key}` is named"), "add its file's name");
+                return file(folder, named.ok_or_else(unnamed)?).map(Some);
             }
-            _ => Ok(None),
-        };
-    Ok(Programs {
-        checker: program(has_checker, "checker", "checker_type")?,
-        interactor: program(is_interactive, "interactor", "type")?,
-    })
+            (Some(text), Some(by)) if text != "default" => {
+                return Err(by.expected(&format!("`default` or `{kind}`; no other is supported")));
+            }
+            (None, _) if by_name.is_some() => return Ok(by_name),
+            _ => {}
+        }
+        let name = named.map(|_| format!("The configuration's `{key}`"));
+        if let Some(name) = name.or_else(|| by_name.as_deref().map(shown)) {
+            found.pass_over(&name, &format!("Hydro needs `{asked_by}: {kind}` to run it"));
+        }
+        Ok(None)
+    };
+    if let (None, Some(name)) = (config.get("checker_type"), config.get("checker"))
+        && let Ok(path) = file(folder, name)
+    {
+        found.consider(path);
+    }
+    found.interactor = choose("interactor", "type", "interactive", found.interactor.take(), found)?;
+    found.checker = choose("checker", "checker_type", "testlib", found.checker.take(), found)?;
+    Ok(())
 }
 
 fn time(value: &Yaml) -> Result<Duration, Refusal> {
@@ -95,14 +126,13 @@ fn file(folder: &Path, name: &Yaml) -> Result<PathBuf, Refusal> {
     }
 }
 
-/// Replaces the cases with those that the subtasks list.
+/// Adds the cases that the subtasks list.
 fn add_subtasks(
     subtasks: &[Map],
     usual: Total,
     folder: &Path,
     problem: &mut Problem,
 ) -> Result<(), Refusal> {
-    problem.cases.clear();
     let mut root = Tally::default();
     let mut ids = HashSet::new();
     let mut needed: HashMap<String, HashSet<String>> = HashMap::new();

@@ -2,23 +2,19 @@
 
 mod hydro;
 mod luogu;
+mod programs;
 mod scan;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+pub(super) use self::programs::Programs;
 pub(super) use self::scan::{MAIN_GROUP, Names, is_sample, unanswered};
 use super::document::Document;
+use super::left_out;
 use super::listing::Folder;
 use super::yaml::Map;
 use crate::load::secrecy::Hidden;
 use crate::model::{EXTRA_GROUP, Problem, Refusal};
-
-/// The testlib programs that came with the cases.
-#[derive(Default)]
-pub struct Programs {
-    pub checker: Option<PathBuf>,
-    pub interactor: Option<PathBuf>,
-}
 
 /// Adds the cases in `root`, some perhaps without an answer, and what the files beside them say.
 /// Where `unwrap` is set, a folder such as `test/` that holds all the cases is no group.
@@ -29,7 +25,8 @@ pub fn read(
     problem: &mut Problem,
 ) -> Result<Programs, Refusal> {
     let mut folders = vec![(root.to_owned(), Folder::read(root)?)];
-    let mut pairs = scan::pairs(&folders[0].1, &["submissions", EXTRA_GROUP], hidden)?;
+    let scan::Scan { mut pairs, mut orphans } =
+        scan::all(&folders[0].1, &["submissions", EXTRA_GROUP], hidden)?;
     while let Some((top, _)) = pairs.first().and_then(|pair| pair.id.split_once('/')) {
         let prefix = format!("{top}/");
         if !unwrap || scan::is_sample(top) || !pairs.iter().all(|pair| pair.id.starts_with(&prefix))
@@ -48,12 +45,7 @@ pub fn read(
     {
         problem.statement = Document::read(path)?.text;
     }
-    let program = |stem: &str| {
-        let names = ["cpp", "cc", "cxx", "c", "py"].map(|ending| format!("{stem}.{ending}"));
-        find(&names.each_ref().map(String::as_str)).map(Path::to_owned)
-    };
-    let checker = program("checker").or_else(|| program("chk"));
-    let found = Programs { checker, interactor: program("interactor") };
+    let mut found = Programs::find(&folders);
     if let Some(path) = find(&["interactive_lib.cpp", "problem.conf"]) {
         return Err(Refusal::new(
             format!(
@@ -65,15 +57,11 @@ pub fn read(
     }
     let config = Map::read(find(&["config.yml", "config.yaml", "config.yml.txt"]))?;
     if hydro::is_hydro(&config) {
-        let named = hydro::apply(&config, &folders[0].0, problem)?;
-        let says = |key| config.get(key).is_some();
-        return Ok(Programs {
-            checker: if says("checker_type") { named.checker } else { found.checker },
-            interactor: if says("type") { named.interactor } else { found.interactor },
-        });
-    }
-    if !config.entries.is_empty() {
+        hydro::choose_programs(&config, &folders[0].0, &mut found)?;
+        hydro::apply(&config, &folders[0].0, problem, &mut orphans)?;
+    } else if !config.entries.is_empty() {
         luogu::apply(&config, problem)?;
     }
+    left_out::answers(problem, &orphans);
     Ok(found)
 }

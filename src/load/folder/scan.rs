@@ -1,6 +1,6 @@
 //! Pairs the input files in a folder with their answers.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::files::path::shown;
@@ -39,17 +39,26 @@ pub fn is_sample(name: &str) -> bool {
     letters.eq_ignore_ascii_case("sample") || letters.eq_ignore_ascii_case("samples")
 }
 
-/// Every pair at or below `root`, in natural order, but for the top folders in `skipped`.
-pub fn pairs(root: &Folder, skipped: &[&str], hidden: Hidden) -> Result<Vec<Pair>, Refusal> {
-    let mut pairs = Vec::new();
-    walk(root, "", 0, skipped, hidden, &mut pairs)?;
+#[derive(Default)]
+pub struct Scan {
+    /// In natural order.
+    pub pairs: Vec<Pair>,
+    /// Answers that have no input.
+    pub orphans: Vec<PathBuf>,
+}
+
+/// Everything at or below `root`, but for the top folders in `skipped`.
+pub fn all(root: &Folder, skipped: &[&str], hidden: Hidden) -> Result<Scan, Refusal> {
+    let mut scan = Scan::default();
+    walk(root, "", 0, skipped, hidden, &mut scan)?;
+    let pairs = &mut scan.pairs;
     pairs.sort_by(|a, b| natural_order(&a.id, &b.id));
     match pairs.windows(2).find(|two| two[0].id == two[1].id) {
         Some(two) => Err(Refusal::new(
             format!("{} and {} are the same case", shown(&two[0].input), shown(&two[1].input)),
             "rename or remove one of them",
         )),
-        None => Ok(pairs),
+        None => Ok(scan),
     }
 }
 
@@ -59,9 +68,10 @@ fn walk(
     depth: usize,
     skipped: &[&str],
     hidden: Hidden,
-    pairs: &mut Vec<Pair>,
+    scan: &mut Scan,
 ) -> Result<(), Refusal> {
     let names = Names::of(folder);
+    let mut stems = HashSet::new();
     for file in folder.files() {
         let (stem, extension) = file.split();
         let (stem, answer) = match extension.as_str() {
@@ -85,23 +95,49 @@ fn walk(
         };
         let input = hidden.take(file)?;
         let answer = answer.map(|answer| hidden.take(answer)).transpose()?;
-        pairs.push(Pair { id: format!("{prefix}{stem}"), input, answer });
+        scan.pairs.push(Pair { id: format!("{prefix}{stem}"), input, answer });
+        stems.insert(stem.to_lowercase());
     }
+    scan.orphans.extend(orphans(folder, &stems));
     for inner in folder.folders() {
         if !skipped.iter().any(|name| inner.name.eq_ignore_ascii_case(name)) {
-            let (prefix, before) = (format!("{prefix}{}/", inner.name), pairs.len());
+            let (prefix, before) = (format!("{prefix}{}/", inner.name), scan.pairs.len());
             let listing = Folder::read_at(&inner.path, depth)?;
             if listing.file(&["problem.yaml"]).and(listing.folder("data")).is_some() {
                 let what = format!("{} is a package of its own", shown(&inner.path));
                 return Err(Refusal::new(what, "give -p the folder of one problem"));
             }
-            walk(&listing, &prefix, depth + 1, &[], hidden, pairs)?;
-            if pairs.len() > before {
+            walk(&listing, &prefix, depth + 1, &[], hidden, scan)?;
+            if scan.pairs.len() > before {
                 hidden.take(inner)?;
             }
         }
     }
     Ok(())
+}
+
+/// The answers that belong to none of the inputs' `stems`. A working folder holds `a.out` and
+/// programs' outputs too, so an output counts only if it is numbered as the cases beside it are.
+fn orphans(folder: &Folder, stems: &HashSet<String>) -> Vec<PathBuf> {
+    let series = |stem: &str| stem.replace(|letter: char| letter.is_ascii_digit(), "");
+    let known: HashSet<_> = stems.iter().map(|stem| series(stem)).collect();
+    let is_numbered = |stem: &str| {
+        let rest = series(stem);
+        rest != stem && (known.contains(&rest) || (rest.is_empty() && !known.is_empty()))
+    };
+    let is_orphan = |file: &&Entry| {
+        let name = file.name.to_lowercase();
+        let (stem, is_answer) = match name.trim_end_matches(".txt").rsplit_once('.') {
+            Some((stem, "ans")) => (stem.to_owned(), true),
+            Some((stem, "out")) => (stem.to_owned(), false),
+            _ => match name.strip_prefix("output").and_then(|rest| rest.strip_suffix(".txt")) {
+                Some(number) => (format!("input{number}"), false),
+                None => return false,
+            },
+        };
+        !stems.contains(&stem) && (is_answer || is_numbered(&stem))
+    };
+    folder.files().filter(is_orphan).map(|file| file.path.clone()).collect()
 }
 
 fn is_number(text: &str) -> bool {

@@ -1,7 +1,9 @@
 //! The cases under `data/`, and the settings that they inherit through their groups.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
+
+use walkdir::WalkDir;
 
 use super::metadata::{Metadata, Version, unsupported};
 use super::stage;
@@ -130,6 +132,10 @@ pub struct Reader<'a> {
     pub hidden: Hidden<'a>,
     pub cases: Vec<(Case, Rc<Settings>)>,
     pub warnings: Vec<String>,
+    /// Inputs and folders whose names the format forbids.
+    pub misnamed: Vec<PathBuf>,
+    /// Answers that have no input.
+    pub orphans: Vec<PathBuf>,
 }
 
 impl Reader<'_> {
@@ -163,12 +169,21 @@ impl Reader<'_> {
         for entry in &folder.entries {
             let stem = match (entry.split(), entry.is_folder) {
                 ((stem, extension), false) if extension == "in" => stem,
+                ((stem, extension), false) if extension == "ans" => {
+                    // A sample that is only shown has one of the others in place of an input.
+                    let inputs = ["in", "interaction", "in.statement", "in.download"];
+                    if inputs.iter().all(|ending| names.find(stem, ending).is_none()) {
+                        self.orphans.push(entry.path.clone());
+                    }
+                    continue;
+                }
                 ((_, extension), true) if extension != "files" => &entry.name,
                 _ => continue,
             };
             if self.metadata.version == Version::Legacy || is_valid_name(&entry.name) {
                 members.push((stem, entry));
             } else {
+                self.misnamed.push(entry.path.clone());
                 self.warnings.push(format!(
                     "{} is ignored: the format forbids its name",
                     shown(&entry.path)
@@ -256,6 +271,21 @@ impl Reader<'_> {
         }
         Ok(Rc::new(Settings { own, above: Some(above.clone()) }))
     }
+}
+
+/// The inputs in `data` that lie outside every folder that the format or its tools give a use.
+pub fn misplaced(data: &Folder) -> Vec<PathBuf> {
+    let is_known = |entry: &&Entry| {
+        let name = entry.name.to_ascii_lowercase();
+        ["sample", "secret", "bad", "fuzz", "testing_tool_test"].contains(&name.as_str())
+            || name.trim_start_matches("in").starts_with("valid_")
+    };
+    let others = data.entries.iter().filter(|entry| !is_known(entry));
+    let files = others.flat_map(|entry| WalkDir::new(&entry.path).sort_by_file_name()).flatten();
+    files
+        .map(walkdir::DirEntry::into_path)
+        .filter(|path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("in")))
+        .collect()
 }
 
 /// The other cases only test the validators.

@@ -16,10 +16,10 @@ use std::sync::Arc;
 
 use self::metadata::Metadata;
 use self::submissions::Submission;
-use super::OnFault;
 use super::catalog::{Catalog, Depth};
 use super::listing::Folder;
 use super::secrecy::Hidden;
+use super::{OnFault, left_out};
 use crate::external::{Allowance, CaseScore, ReferenceProgram};
 use crate::files;
 use crate::files::path::shown;
@@ -79,6 +79,8 @@ impl Package<'_> {
             hidden: Hidden::new(self.root, &self.catalog.sandbox),
             cases: Vec::new(),
             warnings: Vec::new(),
+            misnamed: Vec::new(),
+            orphans: Vec::new(),
         };
         let (mut judged, mut trials) = (reader(), reader());
         let tree = judged.read(&folder, &["sample", "secret"])?;
@@ -106,6 +108,10 @@ impl Package<'_> {
                 .remarks
                 .push("The package has only samples: data/secret holds no cases.".into());
         }
+        left_out::remark(&mut problem, &judged.misnamed, "the format forbids its name");
+        let misplaced = data::misplaced(&folder);
+        left_out::remark(&mut problem, &misplaced, "it is outside data/sample and data/secret");
+        left_out::answers(&mut problem, &judged.orphans);
         problem.suite.warnings = [metadata.warnings.clone(), judged.warnings].concat();
 
         let scheme =

@@ -37,11 +37,13 @@ fn cases_saved_on_windows_get_the_same_verdicts_even_byte_for_byte() {
     let desk = desk_with(&[
         ("p/1.IN", "\u{feff}21\r\n"),
         ("p/1.OUT", "\u{feff}42\r\n"),
+        ("p/3.in", "5\r\n\x1a"),
+        ("p/3.out", "10\n\x1a"),
         ("p/2.in", "4"),
         ("p/2.out", "8"),
     ]);
     let report = desk.json(&["run", "./double", "-p", "p", "--compare", "exact"]);
-    assert_eq!(column(&report, "verdict"), "AC AC");
+    assert_eq!(column(&report, "verdict"), "AC AC AC");
 }
 
 #[test]
@@ -140,4 +142,11 @@ fn a_program_among_its_cases_runs_but_cannot_read_the_answers() {
     let peek = ["run", "./peek", "-p", ".", "--allow-read", around.to_str().unwrap()];
     assert_eq!(desk.json(&peek)["verdict"], "RE");
     assert_eq!(desk.json(&[&peek[..], &["--isolation", "none"]].concat())["verdict"], "AC");
+}
+
+#[test]
+fn empty_hydro_lists_leave_the_cases_to_the_files() {
+    let desk = desk_with(&[("p/config.yaml", "subtasks: []\ncases: []\n")]);
+    add_cases(&desk, "p", &[("1", 1), ("2", 2)]);
+    assert_eq!(score_failing(&desk, "p", "2"), 50.0);
 }

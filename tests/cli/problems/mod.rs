@@ -5,6 +5,7 @@ mod configuration;
 mod expectations;
 mod folders;
 mod interaction;
+mod left_out;
 mod own;
 mod packages;
 mod scoring;
