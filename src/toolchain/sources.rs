@@ -1,6 +1,7 @@
 //! Gathers a program's files, and lays them out as its compiler wants them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Component, Path, PathBuf};
@@ -137,6 +138,11 @@ impl Sources {
         let mut units: Vec<_> = files.0.keys().filter(|name| is_unit(name)).cloned().collect();
         if units.len() > 1 {
             entry::put_first(&mut units, &files, language.syntax, entry);
+            // Compiled by itself as well, an included source would define everything twice.
+            let (main, included) = (units[0].clone(), included_names(&files));
+            units.retain(|unit| {
+                *unit == main || !included.contains(unit.file_name().unwrap_or_default())
+            });
         }
 
         let mut own_names = OwnNames::default();
@@ -177,6 +183,16 @@ impl Sources {
     pub fn main(&self) -> &Path {
         &self.units[0]
     }
+}
+
+/// The file names in `#include "..."` lines.
+fn included_names(files: &Files) -> BTreeSet<OsString> {
+    let texts = files.0.values().filter_map(|bytes| str::from_utf8(bytes).ok());
+    let name_in = |line: &str| {
+        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
+        Some(Path::new(rest.split('"').nth(1)?).file_name()?.to_owned())
+    };
+    texts.flat_map(str::lines).filter_map(name_in).collect()
 }
 
 fn is_javascript_module(source: &str) -> bool {

@@ -77,9 +77,11 @@ fn the_file_with_main_is_built_with_the_siblings_that_it_needs() {
         ("al/add/impl.c", "// Called by main().\nint f(int a, int b) { return a + b; }"),
         ("al/add/notes.c", "to do"),
         ("bo/add", RIGHT),
+        ("cy/add/main.c", &MAIN.replace("u.h", "impl.c")),
+        ("cy/add/impl.c", "int f(int a, int b) { return a + b; }"),
     ]);
     run.success();
-    assert_eq!(totals(&desk, "marks"), ["al 100", "bo 100"]);
+    assert_eq!(totals(&desk, "marks"), ["al 100", "bo 100", "cy 100"]);
     assert_eq!(Vec::from_iter(ignored(&desk, "marks").into_keys()), ["al/add/notes.c"]);
 }
 
