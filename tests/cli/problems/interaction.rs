@@ -26,6 +26,8 @@ fn whoever_fails_first_decides_the_verdict() {
         ("read n; echo $((n * 2)); exit 1", "RE"),
         ("read n; echo 0; exec sleep 30", "WA"),
         ("read n; echo 0; read eof; exit 1", "WA"),
+        ("exec >&-; sleep 0.1; exit 1", "RE"),
+        ("exec >&-; exec sleep 30", "TLE"),
     ] {
         assert_eq!(one_case(&desk, script)["verdict"], verdict, "{script}");
     }
@@ -42,6 +44,8 @@ fn a_deadlock_is_tle_with_a_hint_about_flushing() {
 fn the_interactors_time_is_not_charged() {
     let busy = "#!/bin/sh\nsh -c 'ulimit -t 2; while :; do :; done'\necho 2; read reply; exit 42\n";
     assert_eq!(one_case(&interactive(busy), "read n; echo 4")["verdict"], "AC");
+    let sleepy = "#!/bin/sh\nsleep 2; echo 2; read reply; exit 42\n";
+    assert_eq!(one_case(&interactive(sleepy), "read n; echo 4")["verdict"], "AC");
 }
 
 #[test]
