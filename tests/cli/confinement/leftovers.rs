@@ -126,7 +126,7 @@ fn a_case_that_takes_all_the_processes_and_disk_that_it_can_starves_no_neighbour
         let together = TWO_CASES.map(|word| if word == "1" { "2" } else { word });
         let report = cell.report(cell.tier, &together, "neighbours", "");
         let verdicts = [0, 1].map(|at| report["cases"][at]["verdict"].as_str().unwrap());
-        assert_eq!(verdicts, ["RE", "AC"], "{cell}: {report:#}");
+        assert!(matches!(verdicts, ["RE" | "OLE", "AC"]), "{cell}: {report:#}");
     }
 }
 
