@@ -24,7 +24,7 @@ pub fn judge(work: &Work, problem: &Path, jobs: usize) -> (Command, Vec<String>)
         &jobs.to_string(),
     ]);
     let passed = if work.accepted { work.inputs.len() } else { 0 };
-    (command, vec![format!(" {passed} of {} cases", work.inputs.len())])
+    (command, vec![format!(" {passed} of {} case", work.inputs.len())])
 }
 
 pub fn ours(name: &str, work: &Work, problem: &Path, jobs: usize) -> Contender<'static> {

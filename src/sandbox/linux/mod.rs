@@ -40,6 +40,9 @@ pub const ADOPTS_ORPHANS: bool = true;
 pub const CAN_TRACE: bool = true;
 pub const RECEIVE_FLAGS: RecvFlags = RecvFlags::CMSG_CLOEXEC;
 
+/// Every program may read and write these.
+const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+
 /// Still ours after an upgrade has replaced the file.
 pub fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())

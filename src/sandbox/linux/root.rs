@@ -17,11 +17,12 @@ use rustix::mount::{
 };
 use rustix::process::{chdir, pivot_root};
 
+use super::DEVICES;
 use super::ids::Ids;
 use crate::model::{Fault, Step};
 use crate::sandbox::scratch::{MAX_ENTRIES, SHARED_MEMORY, TEMPORARY, WORK};
 use crate::sandbox::supervisor::make_scratch;
-use crate::sandbox::view::{DEVICES, Sight, View};
+use crate::sandbox::view::{Sight, View};
 use crate::sandbox::wire::Setup;
 
 /// Not `/scratch` or `/work`, where clusters keep users' files that a program may be given.

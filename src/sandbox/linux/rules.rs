@@ -16,10 +16,11 @@ use landlock::{
     RulesetCreated, RulesetCreatedAttr, RulesetError, Scope,
 };
 
+use super::DEVICES;
 use crate::model::{Fault, Step};
 use crate::sandbox::supervisor::does_without;
 use crate::sandbox::sys::linux::landlock_abi;
-use crate::sandbox::view::{DEVICES, Sight, View};
+use crate::sandbox::view::{Sight, View};
 
 const STEP: &str = "write the Landlock rules";
 /// The newest that has been reviewed. A later one may deny what ordinary programs need.

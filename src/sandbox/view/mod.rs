@@ -10,7 +10,6 @@ use std::path::{Component, Path, PathBuf};
 
 pub use identity::Identity;
 use serde::{Deserialize, Serialize};
-pub use system::DEVICES;
 
 use crate::model::{Access, Isolation};
 

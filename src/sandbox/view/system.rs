@@ -3,10 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Readable and writable.
-pub const DEVICES: [&str; 5] =
-    ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
-
 const FOLDERS: [&str; 11] = [
     "/usr",
     "/bin",
