@@ -4,7 +4,6 @@
 //! bytes. A damaged entry is made again, and one that cannot be stored lives in the workspace.
 
 use std::fs::{self, DirBuilder, File};
-use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
@@ -48,7 +47,7 @@ impl Cache {
         let name = key.clone().hex();
         let store = |folder: &Path| {
             let path = folder.join(&name);
-            atomic::write_with(&path, |file| io::copy(&mut data::open(contents)?, file).map(drop))?;
+            atomic::write_with(&path, |file| data::copy(contents, file))?;
             Ok::<_, Fault>(path)
         };
         let lasting = |folder: &Path| {

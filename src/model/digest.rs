@@ -17,6 +17,10 @@ impl Digest {
         digester.finish()
     }
 
+    pub fn from_sha256(hash: [u8; 32]) -> Self {
+        Self(std::array::from_fn(|at| hash[at]))
+    }
+
     pub fn of_bytes(bytes: &[u8]) -> Self {
         Digester(Sha256::new_with_prefix(bytes)).finish()
     }
@@ -53,8 +57,7 @@ impl Digester {
     }
 
     pub fn finish(self) -> Digest {
-        let whole = self.whole();
-        Digest(std::array::from_fn(|at| whole[at]))
+        Digest::from_sha256(self.whole())
     }
 }
 

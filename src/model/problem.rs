@@ -41,6 +41,20 @@ pub struct Problem {
     pub remarks: Vec<String>,
 }
 
+impl Problem {
+    /// All that it takes to judge a new input, and no cases.
+    pub fn rules(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            limits: self.limits,
+            comparison: self.comparison,
+            file_io: self.file_io.clone(),
+            roles: self.roles.clone(),
+            ..Self::default()
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub time: Duration,

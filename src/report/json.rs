@@ -1,10 +1,10 @@
 //! The JSON that users script against.
 
-use std::time::Duration;
-
 use serde::{Serialize, Serializer};
 
-use crate::model::{CaseResult, Isolation, Mismatch, RunReport, Verdict, signal_name};
+use crate::model::{
+    CaseResult, Isolation, Mismatch, RunReport, Verdict, milliseconds, signal_name,
+};
 
 const SCHEMA: u32 = 1;
 
@@ -116,8 +116,4 @@ fn whole_message(result: &CaseResult) -> Option<String> {
         }
         (message, more) => message.as_ref().or(more.as_ref()).cloned(),
     }
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1e3
 }

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::layout::Page;
 use super::style::{FAINT, PLAIN, STRONG, paint};
 use crate::model::{
-    Case, Comparison, FileIo, Group, Problem, Scoring, clip, counted, printable, show_decimal,
-    show_time,
+    Case, Comparison, FileIo, Group, Problem, Scoring, clip, counted, milliseconds, printable,
+    show_decimal, show_time,
 };
 
 const GROUPS_SHOWN: usize = 20;
@@ -102,7 +102,7 @@ fn summary_json(problem: &Problem) -> Value {
         "name": problem.name,
         "title": problem.title,
         "aliases": problem.aliases,
-        "time_limit_ms": time_limit(problem).map(|time| time.as_micros() as f64 / 1e3),
+        "time_limit_ms": time_limit(problem).map(milliseconds),
         "memory_limit_kib": problem.limits.memory.as_kib(),
         "compare": checking(problem).0,
         "case_count": problem.cases.len(),

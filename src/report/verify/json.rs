@@ -1,12 +1,11 @@
 //! The JSON that users script against.
 
 use std::path::Path;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
 use super::relative;
-use crate::model::{Finding, Standing, SubmissionOutcome, Verification};
+use crate::model::{Finding, Standing, SubmissionOutcome, Verification, milliseconds};
 
 const SCHEMA: u32 = 1;
 
@@ -80,8 +79,4 @@ fn status(standing: Standing) -> &'static str {
         Standing::Failed => "failed",
         Standing::Skipped => "skipped",
     }
-}
-
-fn milliseconds(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1e3
 }

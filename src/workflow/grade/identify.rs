@@ -191,13 +191,5 @@ fn with_a_sample(problem: &Problem) -> Problem {
     {
         first.group = SAMPLE_GROUP.into();
     }
-    Problem {
-        name: problem.name.clone(),
-        limits: problem.limits,
-        comparison: problem.comparison,
-        file_io: problem.file_io.clone(),
-        roles: problem.roles.clone(),
-        cases,
-        ..Problem::default()
-    }
+    Problem { cases, ..problem.rules() }
 }

@@ -6,8 +6,8 @@ use std::io;
 use super::Grader;
 use crate::files::data;
 use crate::model::{
-    CaseResult, Column, Data, Digest, Digester, Error, Fault, Isolation, Problem, Scoring, Step,
-    Verdict, counted, score, show_time,
+    CaseResult, Column, Data, Digest, Error, Fault, Isolation, Problem, Scoring, Step, Verdict,
+    counted, score, show_time,
 };
 use crate::roster::{HandIn, Roster, Snapshot};
 
@@ -106,9 +106,7 @@ fn cases_digest(problem: &Problem) -> Result<Digest, Fault> {
 }
 
 fn data_digest(contents: &Data) -> io::Result<Digest> {
-    let mut digester = Digester::default();
-    io::copy(&mut data::open(contents)?, &mut digester)?;
-    Ok(digester.finish())
+    data::sha256(contents).map(Digest::from_sha256)
 }
 
 fn points_digest(problem: &Problem) -> Digest {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use super::{Failure, require_valid};
 use crate::evaluate::{Attempt, Detail};
-use crate::model::{Case, CaseResult, Data, Fault, Problem, Shrinker, Step, Trial, Verdict};
+use crate::model::{Case, CaseResult, Data, Fault, Shrinker, Step, Trial, Verdict};
 
 /// A trial may use this many times the CPU time of the failure that it should repeat...
 const PATIENCE: u32 = 4;
@@ -43,7 +43,7 @@ pub fn run(
     let began = Instant::now();
     let (sender, news) = mpsc::channel();
     let (sandbox, runnable) = (attempt.sandbox.clone(), attempt.runnable.clone());
-    let (problem, original) = (rules_of(attempt.problem), failure.clone());
+    let (problem, original) = (attempt.problem.rules(), failure.clone());
     let started = thread::Builder::new().spawn(move || {
         let attempt = Attempt { sandbox: &sandbox, problem: &problem, runnable: &runnable };
         Trials { attempt, original, began, budget, sender }.search(&*shrinker);
@@ -61,18 +61,6 @@ pub fn run(
                 return Found { cut_short: true, ..found };
             }
         }
-    }
-}
-
-/// All that it takes to judge a new input.
-fn rules_of(problem: &Problem) -> Problem {
-    Problem {
-        name: problem.name.clone(),
-        limits: problem.limits,
-        comparison: problem.comparison,
-        file_io: problem.file_io.clone(),
-        roles: problem.roles.clone(),
-        ..Problem::default()
     }
 }
 
