@@ -3,7 +3,9 @@
 
 mod builtin;
 mod cli;
+mod client;
 mod compare;
+mod contest;
 mod course;
 mod diagnose;
 mod engine;
@@ -19,6 +21,7 @@ mod naming;
 mod report;
 mod roster;
 mod sandbox;
+mod server;
 mod similarity;
 mod source;
 mod spec;

@@ -17,13 +17,15 @@ mod new;
 mod options;
 mod output;
 mod progress;
+mod prompt;
 mod repeat;
 mod run;
 mod run_report;
-
+mod serve;
 mod show;
 mod spec;
 mod stress;
+mod submit;
 mod verify;
 mod watch;
 
@@ -42,6 +44,7 @@ Examples:
   judge listen                         Receive problems from the browser
   judge stress a.cpp --brute b.py      Hunt for a failing input
   judge grade handins.zip --out marks  Grade a class
+  judge serve                          Hold a contest or an assignment online
   judge verify                         Check the references and the cases
 
 Exit codes:
@@ -67,6 +70,8 @@ enum Command {
     Spec(spec::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    Serve(serve::Args),
+    Submit(submit::Args),
     List(list::Args),
     Show(show::Args),
     New(new::Args),
@@ -101,6 +106,8 @@ fn execute(Cli { global, command }: Cli) -> Result<Exit, Error> {
         Command::Spec(args) => spec::execute(args),
         Command::Grade(args) => grade::execute(args, &global),
         Command::Merge(args) => merge::execute(args),
+        Command::Serve(args) => serve::execute(args, &global),
+        Command::Submit(args) => submit::execute(args, &global),
         Command::List(args) => list::execute(args, &global),
         Command::Show(args) => show::execute(args, &global),
         Command::New(args) => new::execute(args, &global),

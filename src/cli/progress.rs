@@ -16,10 +16,15 @@ struct Counting {
 
 /// Runs `work` with a progress bar, which is gone by the time that its report is printed.
 pub fn with_progress<T>(jobs: usize, work: impl FnOnce(&Executor) -> T) -> T {
-    let counting = Mutex::new(Counting::default());
-    let report = work(&Executor::new(jobs, move |event| lock(&counting).show(event)));
+    let report = work(&Executor::new(jobs, listener()));
     bar::clear();
     report
+}
+
+/// Draws the bar, and prints the warnings.
+pub fn listener() -> impl Fn(Event) + Send + Sync {
+    let counting = Mutex::new(Counting::default());
+    move |event| lock(&counting).show(event)
 }
 
 impl Counting {

@@ -69,7 +69,7 @@ pub fn rule_words(
         ("--compare", compare.and_then(|rule| Some(rule.to_possible_value()?.get_name().into()))),
         ("--tolerance", tolerance.map(|tolerance| format!("{tolerance:e}"))),
         ("--file-io", file_io.as_ref().map(FileIo::to_string)),
-        ("--isolation", running.isolation().map(|tier| tier.to_string())),
+        ("--isolation", running.confining.isolation().map(|tier| tier.to_string())),
     ];
     for (flag, value) in rules {
         value.into_iter().for_each(|value| push(&mut words, flag, value));
@@ -80,7 +80,7 @@ pub fn rule_words(
     interactor.iter().for_each(|path| push(&mut words, "--interactor", path));
     defines.iter().for_each(|name| push(&mut words, "-D", name));
     words.extend(running.sanitize.then(|| "--sanitize".into()));
-    running.allow_read.iter().for_each(|path| push(&mut words, "--allow-read", path));
+    running.confining.allow_read.iter().for_each(|path| push(&mut words, "--allow-read", path));
     global.config.iter().for_each(|path| push(&mut words, "--config", path));
     words
 }

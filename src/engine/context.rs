@@ -7,8 +7,8 @@ use crate::executor::Executor;
 use crate::files::cache;
 use crate::load::Catalog;
 use crate::model::{
-    CancelToken, Error, Event, Isolation, Problem, ProblemDefinition, Showing, SubmissionRules,
-    Warning,
+    CancelToken, Error, Event, Isolation, Languages, Problem, ProblemDefinition, Showing,
+    SubmissionRules, Warning,
 };
 use crate::sandbox::Sandbox;
 use crate::toolchain::{BuildOptions, BuildOutcome, Runnable, Target, Toolchain};
@@ -49,11 +49,22 @@ impl<'a> Context<'a> {
     ) -> Self {
         let mut secrets = catalog.config.secrets();
         secrets.extend(problems.into_iter().flat_map(|problem| problem.secrets.iter().cloned()));
+        Self::hiding(setup, executor, catalog.config.languages().clone(), secrets, private)
+    }
+
+    /// For problems that come from no catalog.
+    pub fn hiding(
+        setup: &'a Setup,
+        executor: &'a Executor,
+        languages: Languages,
+        mut secrets: Vec<PathBuf>,
+        private: &[&PathBuf],
+    ) -> Self {
         // The sandbox looks for each missing secret before every run, and only we make new ones.
         secrets.retain(|path| path.exists());
         secrets.extend(cache::folder().into_iter().chain(private.iter().copied().cloned()));
         let sandbox = Sandbox::new(setup.isolation, secrets);
-        let toolchain = Toolchain::new(catalog.config.languages().clone(), sandbox.clone());
+        let toolchain = Toolchain::new(languages, sandbox.clone());
         Self { setup, executor, sandbox, toolchain }
     }
 

@@ -31,6 +31,37 @@ pub struct Executor {
     pub cancel: CancelToken,
 }
 
+/// Slots for tasks that begin at any time, as a server's submissions do. A quick task waits for
+/// one piece of a slow one's work, and not for all of it.
+#[derive(Clone)]
+pub struct Cores {
+    slots: Arc<Slots>,
+    listener: Arc<dyn Fn(Event) + Send + Sync>,
+}
+
+impl Cores {
+    pub fn new(jobs: usize, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
+        Self { slots: Arc::new(Slots::new(jobs.max(1))), listener: Arc::new(listener) }
+    }
+
+    pub fn count(&self) -> usize {
+        self.slots.count
+    }
+
+    /// Waits for a slot, and does `task` on this thread.
+    pub fn run<T>(&self, cancel: CancelToken, task: impl FnOnce(&Executor) -> T) -> T {
+        let executor = self.enter(cancel);
+        let _release = OnDrop(|| executor.slots.release());
+        task(&executor)
+    }
+
+    fn enter(&self, cancel: CancelToken) -> Executor {
+        let slots = Arc::new(self.slots.for_another_task());
+        slots.acquire();
+        Executor { slots, listener: self.listener.clone(), cancel }
+    }
+}
+
 /// What came of the part of an item's work that runs a program.
 pub struct Begun<B> {
     pub work: B,
@@ -41,8 +72,7 @@ pub struct Begun<B> {
 impl Executor {
     /// Runs up to `jobs` things at once, and at least one.
     pub fn new(jobs: usize, listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
-        let (slots, listener) = (Arc::new(Slots::new(jobs.max(1))), Arc::new(listener));
-        Self { slots, listener, cancel: CancelToken::default() }
+        Cores::new(jobs, listener).enter(CancelToken::default())
     }
 
     pub fn emit(&self, event: Event) {

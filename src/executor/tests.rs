@@ -120,3 +120,30 @@ fn a_single_job_finishes_each_item_during_the_next() {
     executor(1).in_two_parts('a'..='c', begin, finish, ControlFlow::Continue).unwrap();
     assert_eq!(*lock(&log), "()(a)b()c");
 }
+
+#[test]
+fn a_new_task_gets_a_slot_from_a_long_one_that_holds_them_all() {
+    use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+    const PIECES: usize = 10_000;
+    for jobs in [1, 3] {
+        let (cores, begun) = (Cores::new(jobs, |_| {}), AtomicUsize::new(0));
+        let has_overtaken = AtomicBool::new(false);
+        let long = |executor: &Executor| {
+            executor.collect(0..PIECES, |_, _| {
+                if !has_overtaken.load(SeqCst) {
+                    begun.fetch_add(1, SeqCst);
+                    std::thread::sleep(Duration::from_millis(2));
+                }
+                Ok(())
+            })
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(|| cores.run(CancelToken::default(), long).unwrap());
+            while begun.load(SeqCst) < 10 * jobs {
+                std::thread::yield_now();
+            }
+            cores.run(CancelToken::default(), |_| has_overtaken.store(true, SeqCst));
+        });
+        assert!(begun.load(SeqCst) < PIECES, "it waited for all of the long task");
+    }
+}

@@ -5,6 +5,7 @@ pub mod atomic;
 pub mod cache;
 pub mod clutter;
 pub mod data;
+pub mod digest_folder;
 pub mod path;
 pub mod table;
 pub mod text;

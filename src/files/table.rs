@@ -22,12 +22,22 @@ pub fn read(
     File::open(path)
         .and_then(|file| file.take(MAX_SIZE.bytes() + 1).read_to_end(&mut bytes))
         .map_err(|error| Refusal::new(format!("cannot read {name}: {error}"), help))?;
+    of_bytes(name, &bytes, help, is_header)
+}
+
+/// As [`read`]. Messages call the file `name`.
+pub fn of_bytes(
+    name: String,
+    bytes: &[u8],
+    help: &str,
+    is_header: impl Fn(&Record) -> bool,
+) -> Result<Table, Refusal> {
     if bytes.len() as u64 > MAX_SIZE.bytes() {
         return Err(Refusal::new(format!("{name} is past the limit of {MAX_SIZE}"), help));
     } else if WORKBOOKS.iter().any(|start| bytes.starts_with(start)) {
         return Err(Refusal::new(format!("{name} is a workbook"), "save it as CSV"));
     }
-    let text = text::decode(&bytes);
+    let text = text::decode(bytes);
     // Spreadsheets separate with whatever their locale says: the best fit has the most lines.
     let readings = [b',', b'|', b'\t', b';'].map(|separator| records(&text, separator));
     let fit = |records: &Vec<Record>| {

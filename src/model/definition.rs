@@ -6,8 +6,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ByteSize, Case, Checking, Comparison, Data, FileIo, Group, HelperProgram, InputValidation,
-    Limits, Refusal, Rubric, Statement, SubmissionRules, Suite, TimeLimit,
+    ByteSize, Case, Checking, Comparison, Data, Fault, FileIo, Group, HelperProgram,
+    InputValidation, Limits, Refusal, Rubric, Statement, SubmissionRules, Suite, TimeLimit,
 };
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -139,6 +139,32 @@ impl ProblemDefinition {
             .chain(generator)
             .chain(&self.called_generators)
             .chain(validators)
+    }
+
+    pub fn helpers_mut(&mut self) -> impl Iterator<Item = &mut HelperProgram> {
+        let validators = self.validation.validators.iter_mut().map(|it| &mut it.program);
+        let generator = self.generator.iter_mut().map(|(program, _)| program);
+        (self.checking.programs_mut().into_iter())
+            .chain(&mut self.reference)
+            .chain(generator)
+            .chain(&mut self.called_generators)
+            .chain(validators)
+    }
+
+    /// Every case's input, answer and files, and every file that its programs bring.
+    pub fn data_mut(
+        &mut self,
+        mut visit: impl FnMut(&mut Data) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        for case in &mut self.cases {
+            let input = if let Input::Given(input) = &mut case.input { Some(input) } else { None };
+            let files = case.files.iter_mut().map(|(_, contents)| contents);
+            input.into_iter().chain(case.answer.get_mut()).chain(files).try_for_each(&mut visit)?;
+        }
+        let of_validators = self.validation.validators.iter_mut().flat_map(|it| &mut it.files);
+        of_validators.map(|(_, contents)| contents).try_for_each(&mut visit)?;
+        let of_helpers = self.helpers_mut().flat_map(|helper| &mut helper.files.include);
+        of_helpers.map(|(_, contents)| contents).try_for_each(visit)
     }
 
     /// Each limit that is given replaces the problem's, and those of its single cases.

@@ -8,8 +8,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Adjustment, CourseRecords, Digest, FileTime, Lateness, Site, StoredFile, Upload, Verdict,
-    without_accents,
+    Adjustment, CourseRecords, Digest, Feedback, FileTime, Lateness, Site, StoredFile, Upload,
+    Verdict, without_accents,
 };
 
 /// The key of [`Gradebook::settings`] that every release shares.
@@ -144,13 +144,6 @@ pub struct Ignored {
     pub reason: String,
 }
 
-/// Which cases a contestant's own page shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Feedback {
-    All,
-    Samples,
-}
-
 /// What one run did, in hand-ins.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
@@ -185,8 +178,8 @@ impl Gradebook {
 }
 
 impl Column {
-    pub fn full_total(columns: &[Self]) -> f64 {
-        columns.iter().map(|column| 100.0 * column.weight).sum()
+    pub fn full_total<'a>(columns: impl IntoIterator<Item = &'a Self>) -> f64 {
+        columns.into_iter().map(|column| 100.0 * column.weight).sum()
     }
 }
 

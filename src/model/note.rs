@@ -157,6 +157,17 @@ impl Note {
         )
     }
 
+    /// Such a note may quote the problem's own programs.
+    pub fn tells_of_a_fault(&self) -> bool {
+        matches!(
+            self,
+            Self::Fault(_)
+                | Self::ShrinkingFailed(_)
+                | Self::ShrinkingPassedOver(_)
+                | Self::RerunFailed(_)
+        )
+    }
+
     pub fn quoted_line(&self) -> Option<&QuotedLine> {
         if let Self::AtLine(line) = self { Some(line) } else { None }
     }

@@ -106,6 +106,18 @@ impl Checking {
         }
     }
 
+    pub fn programs_mut(&mut self) -> Vec<&mut HelperProgram> {
+        match self {
+            Self::Comparison | Self::Tokens(_) | Self::Preset(_) | Self::Dmoj(_) => Vec::new(),
+            Self::Cms(checker) => vec![&mut checker.program],
+            Self::TestlibChecker(checker) => vec![&mut checker.program],
+            Self::TestlibInteractor { interactor, checker } => {
+                checker.iter_mut().chain([interactor]).map(|it| &mut it.program).collect()
+            }
+            Self::Icpc(validation) => validation.programs.iter_mut().collect(),
+        }
+    }
+
     pub fn is_interactive(&self) -> bool {
         self.programs().iter().any(|program| program.role == HelperRole::Interactor)
     }

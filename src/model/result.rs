@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ByteSize, Case, Curve, Error, Evidence, Explanation, Isolation, Mismatch, Note, Refusal,
+    ByteSize, Case, Curve, Error, Evidence, Explanation, Fault, Isolation, Mismatch, Note, Refusal,
     RunLimits, Verdict, clip, printable, show_time,
 };
 
@@ -179,6 +179,11 @@ impl RunReport {
         }
     }
 
+    pub fn judge_error(program: &str, fault: Fault) -> Self {
+        let notes = vec![Note::Fault(fault)];
+        Self { verdict: Verdict::JudgeError, notes, ..Self::of(program, Vec::new()) }
+    }
+
     /// What `judge` reports, or a JE if it ends in a fault.
     pub fn unless_refused(
         program: &str,
@@ -186,11 +191,7 @@ impl RunReport {
     ) -> Result<Self, Refusal> {
         judge().or_else(|error| match error {
             Error::Refusal(refusal) => Err(refusal),
-            Error::Fault(fault) => Ok(Self {
-                verdict: Verdict::JudgeError,
-                notes: vec![Note::Fault(fault)],
-                ..Self::of(program, Vec::new())
-            }),
+            Error::Fault(fault) => Ok(Self::judge_error(program, fault)),
         })
     }
 }

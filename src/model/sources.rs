@@ -46,3 +46,9 @@ pub struct SimilarPair {
     pub similarity: f64,
     pub passages: Vec<[Passage; 2]>,
 }
+
+/// Equal for texts that are identical but for white space. `None` for a blank one.
+pub fn likeness(text: &str) -> Option<Digest> {
+    let dense: String = text.split_whitespace().collect();
+    (!dense.is_empty()).then(|| Digest::of_bytes(dense.as_bytes()))
+}

@@ -58,6 +58,11 @@ impl SubmissionRules {
         self.graders.iter().any(|grader| grader.main.is_some())
     }
 
+    /// Whether a running submission could read something that its author is not to see.
+    pub fn has_secret_grader(&self) -> bool {
+        !self.shows_graders && self.graders.iter().any(|grader| !grader.files.is_empty())
+    }
+
     pub fn grader_for(&self, language: &Language) -> Option<&Grader> {
         let fits = |grader: &&Grader| {
             grader.extension.as_ref().is_none_or(|it| language.extensions.contains(it))

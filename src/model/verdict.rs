@@ -32,6 +32,19 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Those that a submission to a contest can get.
+    pub const OF_SUBMISSIONS: [Self; 9] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::PresentationError,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+        Self::JudgeError,
+    ];
+
     pub fn code(self) -> &'static str {
         self.names().0
     }

@@ -13,6 +13,7 @@ pub mod layout;
 pub mod new_cases;
 mod notes;
 pub mod problems;
+pub mod serving;
 pub mod spec;
 pub mod style;
 pub mod terminal;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::snapshot::{self, MAX_FILE};
-use crate::model::{ByteSize, Digest};
+use crate::model::ByteSize;
 use crate::source::{Dialect, FileKind, extension_of, is_header};
 
 pub const MAX_HAND_IN_SOURCE: ByteSize = ByteSize::mib(8);
@@ -135,12 +135,6 @@ pub fn without_txt(name: &str) -> &str {
         Some((rest, last)) if last.eq_ignore_ascii_case("txt") && rest.contains('.') => rest,
         _ => name,
     }
-}
-
-/// Equal for texts that are identical but for white space. `None` for a blank one.
-pub fn likeness(text: &str) -> Option<Digest> {
-    let dense: String = text.split_whitespace().collect();
-    (!dense.is_empty()).then(|| Digest::of_bytes(dense.as_bytes()))
 }
 
 /// Whether a file of this name could hold anything.

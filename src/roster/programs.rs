@@ -15,7 +15,7 @@ use super::starter::Starter;
 use super::typed::TypedText;
 use super::words::{self, Vocabulary};
 use crate::files::text;
-use crate::model::{Contestant, Data, Digest, ProblemDefinition, Syntax, folded};
+use crate::model::{Contestant, Data, Digest, ProblemDefinition, Syntax, folded, likeness};
 use crate::naming::Match;
 use crate::source::{Dialect, OfferedFiles, Outline, Parts, extension_of};
 
@@ -279,7 +279,7 @@ impl<'a> Part<'a> {
         }
         let mut snapshot = file.snapshot();
         let text = snapshot.read_text();
-        let part = Self { file, snapshot: Some(snapshot), likeness: contents::likeness(&text) };
+        let part = Self { file, snapshot: Some(snapshot), likeness: likeness(&text) };
         (part, Outline::new(path, file.entry.language().cloned(), &text))
     }
 

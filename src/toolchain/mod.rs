@@ -200,6 +200,12 @@ impl Toolchain {
         Bundle { path: program.path.clone(), include }
     }
 
+    /// Of the tool for the language that has this key. One that is not installed is a refusal.
+    pub fn version_of(&self, key: &str, cancel: &CancelToken) -> Result<String, Error> {
+        let unknown = || Refusal::new(format!("unknown language `{key}`"), "add it to judge.toml");
+        self.languages.get(key).ok_or_else(unknown)?.version(cancel)
+    }
+
     /// Every language, with its tool's version or the package to install.
     pub fn inventory(&self, cancel: &CancelToken) -> Vec<LanguageStatus> {
         let describe = |language: &LanguageTools| {

@@ -12,7 +12,7 @@ use std::time::Duration;
 pub use course::{CourseFlags, RecordFlags};
 pub use drawing::{Drawing, new_seed, parse_count, parse_seed};
 pub use overrides::{CheckingFlags, RuleFlags, program};
-pub use running::{Global, Running};
+pub use running::{Confining, Global, Running, jobs_or_cores, parse_jobs};
 
 pub use subject::ProgramArgs;
 

@@ -26,6 +26,13 @@ pub struct Running {
     /// Build C and C++ with the address and undefined-behaviour sanitizers
     #[arg(long, help_heading = "Running")]
     pub(in crate::cli) sanitize: bool,
+    #[command(flatten)]
+    pub(in crate::cli) confining: Confining,
+}
+
+/// `--isolation` and `--allow-read`.
+#[derive(clap::Args, Default)]
+pub struct Confining {
     /// How to confine programs; `auto` is the strongest tier that works here
     #[arg(long, value_enum, value_name = "TIER", default_value_t, help_heading = "Running")]
     isolation: Tier,
@@ -43,17 +50,29 @@ enum Tier {
     None,
 }
 
-fn parse_jobs(text: &str) -> Result<usize, String> {
+pub fn parse_jobs(text: &str) -> Result<usize, String> {
     let jobs = text.parse().ok().filter(|jobs| (1..=MOST_JOBS).contains(jobs));
     jobs.ok_or_else(|| format!("write a whole number from 1 to {MOST_JOBS}"))
 }
 
 impl Running {
     pub fn jobs(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        crate::sandbox::jobs_that_fit(self.jobs.unwrap_or_else(cores))
+        jobs_or_cores(self.jobs)
     }
 
+    pub fn setup(&self, global: &Global) -> Result<Setup, Refusal> {
+        let mut setup = self.confining.setup(global)?;
+        setup.build.sanitize = self.sanitize;
+        Ok(setup)
+    }
+}
+
+pub fn jobs_or_cores(jobs: Option<usize>) -> usize {
+    let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+    crate::sandbox::jobs_that_fit(jobs.unwrap_or_else(cores))
+}
+
+impl Confining {
     /// `None` is `auto`.
     pub fn isolation(&self) -> Option<Isolation> {
         match self.isolation {
@@ -74,7 +93,7 @@ impl Running {
             })
         };
         let allow_read = self.allow_read.iter().map(readable).collect::<Result<_, _>>()?;
-        let build = BuildOptions { sanitize: self.sanitize, allow_read, ..BuildOptions::default() };
+        let build = BuildOptions { allow_read, ..BuildOptions::default() };
         Ok(Setup { config: global.config.clone(), isolation: self.isolation(), build })
     }
 }

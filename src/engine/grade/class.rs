@@ -92,19 +92,36 @@ pub fn check_gradable(problems: &[Problem]) -> Result<(), Refusal> {
             "give one a `weight` above 0 in judge.toml",
         ));
     }
-    for (at, problem @ Problem { name, .. }) in problems.iter().enumerate() {
-        if problems[..at].iter().any(|earlier| earlier.name == *name) {
-            let help = "name each problem once; a folder or zip gives its problem its own name";
-            return Err(Refusal::new(format!("two of the problems are called `{name}`"), help));
-        }
-        let all_passed = problem.cases.iter().map(|case| CaseResult::bare(case, Verdict::Accepted));
-        if problem.score(&Vec::from_iter(all_passed)).is_none() {
-            let what = format!("the cases of {name} that would run give no score");
-            let help = "samples carry no points: add or select other cases, or name other problems with -p";
-            return Err(Refusal::new(what, help));
-        }
+    check_distinct(problems)?;
+    if let Some(Problem { name, .. }) = problems.iter().find(|problem| !gives_a_score(problem)) {
+        let what = format!("the cases of {name} that would run give no score");
+        let help =
+            "samples carry no points: add or select other cases, or name other problems with -p";
+        return Err(Refusal::new(what, help));
     }
     Ok(())
+}
+
+pub fn check_distinct(problems: &[Problem]) -> Result<(), Refusal> {
+    let mut names = HashSet::new();
+    let Some(Problem { name, .. }) = problems.iter().find(|it| !names.insert(&it.name)) else {
+        return Ok(());
+    };
+    let help = "name each problem once; a folder or zip gives its problem its own name";
+    Err(Refusal::new(format!("two of the problems are called `{name}`"), help))
+}
+
+pub fn gives_a_score(problem: &Problem) -> bool {
+    let all_passed = problem.cases.iter().map(|case| CaseResult::bare(case, Verdict::Accepted));
+    problem.score(&Vec::from_iter(all_passed)).is_some()
+}
+
+/// How many there are, and under which limits, as a sentence.
+pub fn cases_in_words(problem: &Problem) -> String {
+    let secret = problem.cases.iter().filter(|case| !case.is_sample()).count();
+    let (time, memory) = (show_time(problem.limits.time), problem.limits.memory);
+    let scaled = if problem.limits.time_scales { " (more for slower languages)" } else { "" };
+    format!("{}, with {time}{scaled} and {memory} each.", counted(secret, "secret case"))
 }
 
 /// What the gradebook says of a problem's rules. `typed` is what the problem was named by.
@@ -112,9 +129,6 @@ pub fn column(problem: &Problem, typed: &OsString, rule_words: &[OsString]) -> C
     let strict = OsString::from("--strict-file-io");
     let strict = Some(&strict).filter(|it| problem.is_file_io_strict && !rule_words.contains(it));
     let flags = [typed].into_iter().chain(rule_words).chain(strict).map(shell_word);
-    let secret = problem.cases.iter().filter(|case| !case.is_sample()).count();
-    let (time, memory) = (show_time(problem.limits.time), problem.limits.memory);
-    let scaled = if problem.limits.time_scales { " (more for slower languages)" } else { "" };
     let groups: Vec<String> = (problem.groups.iter())
         .filter_map(|group| {
             let points = group.points.map(|points| format!("{points} points"));
@@ -129,11 +143,11 @@ pub fn column(problem: &Problem, typed: &OsString, rule_words: &[OsString]) -> C
     } else {
         format!("Scored by group, out of 100: {}.", groups.join(", "))
     };
-    let cases = counted(secret, "secret case");
+
     Column {
         name: problem.name.clone(),
         title: problem.title.clone(),
-        rules: format!("{cases}, with {time}{scaled} and {memory} each. {points}"),
+        rules: format!("{} {points}", cases_in_words(problem)),
         weight: problem.weight.unwrap_or(1.0),
         run_flags: format!("-p {}", Vec::from_iter(flags).join(" ")),
     }

@@ -3,7 +3,7 @@
 
 mod candidate;
 mod choose;
-mod class;
+pub(super) mod class;
 mod fingerprints;
 mod grader;
 mod identify;
@@ -20,6 +20,7 @@ use choose::Choice;
 use fingerprints::Fingerprints;
 use grader::Grader;
 use judge::{CountedHandIn, Judgement};
+pub use sources::similar_pairs;
 
 use super::cases::pin_cases;
 use super::context::{Context, Setup};
@@ -183,7 +184,7 @@ fn settle(
     executor: &Executor,
 ) -> Result<GradeReport, Error> {
     course.settle(&mut gradebook);
-    let similar = sources::similar_pairs(&gradebook, &store, executor)?;
+    let similar = similar_pairs(&gradebook, &|digest| store.file(digest), executor)?;
     Ok(GradeReport { gradebook, store, work, similar })
 }
 

@@ -47,10 +47,10 @@ pub fn keep_graded(row: &mut Row, entrant: &Entrant, store: &Store) -> Result<()
 /// The highest first.
 pub fn similar_pairs(
     book: &Gradebook,
-    store: &Store,
+    stored_file: &(dyn Fn(Digest) -> Result<Vec<u8>, Fault> + Sync),
     executor: &Executor,
 ) -> Result<Vec<SimilarPair>, Fault> {
-    let texts = |files: &[StoredFile]| text::of_sources(files, &|digest| store.file(digest));
+    let texts = |files: &[StoredFile]| text::of_sources(files, stored_file);
     let starter = texts(&book.starter)?;
     let by_column =
         executor.map(Stage::ComparingPrograms, 0..book.columns.len(), |column, _| {

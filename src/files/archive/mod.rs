@@ -1,4 +1,4 @@
-//! Unpacks a zip, a tar or a 7z safely.
+//! Unpacks a zip, a tar or a 7z safely, and writes plain zips.
 //!
 //! Each format only lists its entries; the limits and the rules on paths are the same for all. The
 //! whole list is checked first, so an archive that must be refused is refused before anything is
@@ -15,9 +15,14 @@ mod tests;
 mod unpacker;
 mod zipped;
 
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
-use crate::model::{ByteSize, Error};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::data;
+use crate::model::{ByteSize, Data, Error};
 pub use entry::Capacity;
 use entry::{Entries, Entry, enclosed, too_large, unopened};
 pub use format::{Format, has_archive_name, is_archive, without_tar};
@@ -80,4 +85,17 @@ fn inspect(archive: &Path, entries: &mut dyn Entries, left: &mut Capacity) -> Re
         *left = Capacity { entries: 0, size: ByteSize::new(0) };
         Err(too_large(archive, excess).into())
     })
+}
+
+/// A zip of these files, by their paths in it.
+pub fn write_zip<To: Write + Seek>(
+    to: To,
+    files: impl IntoIterator<Item = (String, Data)>,
+) -> io::Result<To> {
+    let mut zip = ZipWriter::new(to);
+    for (name, contents) in files {
+        zip.start_file(name, SimpleFileOptions::default())?;
+        data::copy(&contents, &mut zip)?;
+    }
+    Ok(zip.finish()?)
 }

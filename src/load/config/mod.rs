@@ -1,6 +1,7 @@
 //! Reads `judge.toml`.
 
 mod checks;
+mod contest;
 mod mistake;
 mod schema;
 
@@ -103,13 +104,13 @@ impl Config {
 
     /// The problems that the `[grade]` table names. A path starts beside the file.
     pub fn graded_problems(&self) -> Vec<OsString> {
-        let locate = |name: &String| match self.names.owner_of(name).is_none()
-            && self.folder.join(name).exists()
-        {
-            true => self.folder.join(name).into(),
-            false => name.into(),
-        };
-        self.settings.grade.problems.iter().map(locate).collect()
+        self.locate_problems(&self.settings.grade.problems)
+    }
+
+    fn locate_problems(&self, names: &[String]) -> Vec<OsString> {
+        let is_path = |name| self.names.owner_of(name).is_none() && self.folder.join(name).exists();
+        let locate = |name| if is_path(name) { self.folder.join(name).into() } else { name.into() };
+        names.iter().map(String::as_str).map(locate).collect()
     }
 
     pub fn grades_with_strict_file_io(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::num::NonZero;
 use std::path::Path;
 use std::time::Duration;
 
@@ -12,8 +13,9 @@ use toml::{Spanned, Value};
 
 use crate::load::subtasks::AMOUNTS;
 use crate::model::{
-    BadLimit, BadTime, ByteSize, Choose, Comparison, FileIo, Languages, LatePenalty, Scoring,
-    TokenRule, parse_size_limit, parse_time_limit, read_deadline,
+    Audience, BadLimit, BadTime, ByteSize, Choose, Comparison, ContestScoring, FileIo, Languages,
+    LatePenalty, Moment, Scoring, TokenRule, parse_size_limit, parse_time_limit, read_deadline,
+    read_length, read_time,
 };
 use jiff::ZonedDateTime;
 
@@ -37,6 +39,7 @@ pub struct Settings {
     pub problems: BTreeMap<Spanned<String>, ProblemSettings>,
     #[serde(default)]
     pub grade: GradeSettings,
+    pub contest: Option<Spanned<ContestTable>>,
 }
 
 /// What `judge grade` takes where its flags say nothing.
@@ -53,6 +56,57 @@ pub struct GradeSettings {
     pub late_penalty: Option<Penalty>,
     pub choose: Option<Choose>,
     pub strict_file_io: bool,
+}
+
+/// What `judge serve` offers.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table")]
+pub struct ContestTable {
+    pub id: Option<Spanned<String>>,
+    pub title: Option<String>,
+    pub problems: Vec<String>,
+    pub scoring: ContestScoring,
+    pub start: Option<Start>,
+    pub duration: Option<Spanned<Length>>,
+    pub freeze: Option<Spanned<Length>>,
+    pub penalty: Option<Length>,
+    pub feedback: Option<FeedbackName>,
+    pub scoreboard: Audience,
+    pub languages: Vec<Spanned<String>>,
+    pub source_limit: Option<Spanned<Size>>,
+    pub submissions_per_minute: Option<NonZero<usize>>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FeedbackName {
+    Verdict,
+    Samples,
+    All,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Start(pub Moment);
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Length(pub Duration);
+
+impl TryFrom<Value> for Start {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        read_time(&as_typed(value), None).map(|it| Self(it.into())).map_err(BadTime::with_help)
+    }
+}
+
+impl TryFrom<Value> for Length {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        read_length(&as_typed(value)).map(Self)
+    }
 }
 
 #[derive(Deserialize)]

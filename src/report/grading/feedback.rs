@@ -21,7 +21,7 @@ const SIGNATURE: &[u8] = br#"<meta name="generator" content="judge">"#;
 struct FeedbackPage<'a> {
     contestant: &'a Contestant,
     total: ShownTotal<'a>,
-    samples_only: bool,
+    feedback: Feedback,
     sections: Vec<ProblemSection<'a>>,
 }
 
@@ -51,7 +51,7 @@ impl PageFolder {
         let page = FeedbackPage {
             contestant: &row.contestant,
             total: ShownTotal::of(book, row),
-            samples_only: book.feedback == Feedback::Samples,
+            feedback: book.feedback,
             sections,
         };
         let path = self.0.join(name);

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::marks::{Points, is_late};
+use super::marks::is_late;
 use crate::model::{
-    Gradebook, Lateness, Mark, Row, Site, TimeRecord, counted, show_decimal, show_moment,
+    Gradebook, Lateness, Mark, Points, Row, Site, TimeRecord, counted, show_decimal, show_moment,
 };
 
 /// When it was handed in, by which record, and what follows from that.

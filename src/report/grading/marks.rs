@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Gradebook, Ignored, Mark, Row, Share, Status, show_decimal};
+use crate::model::{Gradebook, Ignored, Mark, Points, Row, Share, Status, show_decimal};
 
 /// Lists the files that were not graded in order of path, each with its owner if it has one.
 pub fn ignored(book: &Gradebook) -> Vec<(&Ignored, Option<&Row>)> {
@@ -161,25 +161,7 @@ pub fn ranks(book: &Gradebook) -> Vec<Option<usize>> {
     totals.iter().map(|it| (it.is_some() && book.share == Share::WHOLE).then(|| rank(it))).collect()
 }
 
-/// A score in hundredths. It is never rounded up to full marks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Points(pub u64);
-
 impl Points {
-    pub const FULL: Self = Self(10_000);
-
-    pub fn new(score: f64) -> Self {
-        Self::out_of(100.0, score)
-    }
-
-    pub fn out_of(full: f64, score: f64) -> Self {
-        // A sum of weighted scores may miss its mark by a rounding error.
-        const SLACK: f64 = 1e-9;
-        let most = (full * 100.0 + SLACK) as u64;
-        let most = if score < full - SLACK { most.saturating_sub(1) } else { most };
-        Self(((score * 100.0).round() as u64).min(most))
-    }
-
     pub fn of(mark: &Mark) -> Option<Self> {
         mark.score().map(Self::new)
     }
@@ -193,26 +175,5 @@ impl Points {
     fn weighted(book: &Gradebook, row: &Row, score: fn(&Mark) -> Option<f64>) -> Option<Self> {
         let sum = book.weighted(row, |mark| Some(Self::new(score(mark)?).value()))?;
         Some(Self::out_of(book.full_total(), sum))
-    }
-
-    pub fn value(self) -> f64 {
-        self.0 as f64 / 100.0
-    }
-
-    /// Gives an empty text for `None`.
-    pub fn text(points: Option<Self>) -> String {
-        points.map(|points| points.value().to_string()).unwrap_or_default()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_full_score_is_shown_as_100() {
-        let shown = [0.0, 100.0 * 12.0 / 13.0, 99.999, 100.0]
-            .map(|score| Points::text(Some(Points::new(score))));
-        assert_eq!(shown, ["0", "92.31", "99.99", "100"]);
     }
 }

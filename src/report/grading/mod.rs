@@ -22,10 +22,16 @@ use std::path::Path;
 
 use crate::files::atomic;
 use crate::model::{Fault, Gradebook, SimilarPair};
-use class::{Class, FEEDBACK_FOLDER, INDEX_FILE, SIMILAR_FILE, SPREADSHEET_FILE};
-pub use class::{RESULTS_FILE, Stored};
+use class::{Class, FEEDBACK_FOLDER, INDEX_FILE, SIMILAR_FILE};
+pub use class::{RESULTS_FILE, SPREADSHEET_FILE, Stored};
+pub use listing::Listing;
 use overview::{CloseCall, Failures};
+pub use section::{GroupResult, ProblemSection, Reader, verdict_class};
+pub use spreadsheet::{BYTE_ORDER_MARK, escape_formulas};
 pub use terminal::summary;
+
+/// What every page has, the server's too.
+pub const STYLE_SHEET: &str = include_str!("templates/page.css");
 
 /// Writes every output into `out`, each whole or not at all.
 pub fn publish(

@@ -3,8 +3,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::marks::Points;
-use crate::model::{Digest, Gradebook, Mark, Row, RunReport, Status, Verdict};
+use crate::model::{Digest, Gradebook, Mark, Points, Row, RunReport, Status, Verdict};
 
 /// The scores on one problem, or the totals.
 pub struct Scores {

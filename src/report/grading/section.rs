@@ -4,13 +4,13 @@ use askama::Template;
 
 use super::lateness;
 use super::listing::Listing;
-use super::marks::{Points, choice_remark, label, overruled, reason, score};
+use super::marks::{choice_remark, label, overruled, reason, score};
 use crate::model::{
-    CaseResult, Column, DiffKind, Feedback, FoundBy, Mark, Note, QuotedLine, RunReport,
+    CaseResult, Column, DiffKind, Feedback, Mark, Note, Points, QuotedLine, RunReport,
     SAMPLE_GROUP, Status, Usage, Verdict, counted,
 };
 use crate::report::groups::by_group;
-use crate::report::notes::numbered_code;
+use crate::report::notes::{numbered_code, shrunk_input};
 
 /// The most failures that are listed without their details.
 const BRIEF_FAILURES: usize = 100;
@@ -26,7 +26,7 @@ pub enum Reader {
 #[template(path = "section.html", config = "src/report/grading/askama.toml")]
 pub struct ProblemSection<'a> {
     column: &'a Column,
-    score: String,
+    pub score: String,
     label: &'static str,
     words: &'static str,
     css_class: &'static str,
@@ -36,7 +36,7 @@ pub struct ProblemSection<'a> {
     /// Those that belong to no case.
     lines: Vec<QuotedLine>,
     compile_output: Option<String>,
-    groups: Vec<GroupResult>,
+    pub groups: Vec<GroupResult>,
     detailed: Vec<CaseResult>,
     brief: Vec<CaseResult>,
     unlisted: usize,
@@ -54,16 +54,22 @@ pub struct Appeal {
     pub command: String,
 }
 
-struct GroupResult {
+pub struct GroupResult {
     name: String,
     passed: usize,
     cases: usize,
 }
 
 impl GroupResult {
-    fn of(cases: &[&CaseResult]) -> Self {
-        let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
-        Self { name: cases[0].group.clone(), passed, cases: cases.len() }
+    /// Of the groups in which some case ran.
+    pub fn all_of(cases: &[CaseResult]) -> Vec<Self> {
+        let result = |cases: Vec<&CaseResult>| {
+            let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
+            let (name, passed) = (cases[0].group.clone(), count(Verdict::Accepted));
+            let has_run = count(Verdict::Skipped) < cases.len();
+            has_run.then_some(Self { name, passed, cases: cases.len() })
+        };
+        by_group(cases).into_iter().filter_map(result).collect()
     }
 }
 
@@ -72,20 +78,10 @@ impl<'a> ProblemSection<'a> {
         let mut remarks = Vec::from_iter(reason(mark));
         if reader == Reader::Teacher {
             remarks.extend(choice_remark(mark));
-        } else {
-            for case in &mut report.cases {
-                case.judge_message = None;
-                case.evidence.iter_mut().for_each(|it| it.trace = Default::default());
-            }
-            // What went wrong on our side may quote a checker or a secret case.
-            if let Status::Ungraded(_) = mark.status {
-                (report.cases, report.notes, report.compile_output) = Default::default();
-                remarks = Vec::from_iter(
-                    mark.score()
-                        .is_none()
-                        .then(|| "Not graded yet. This is no fault of yours.".into()),
-                );
-            }
+        } else if let Status::Ungraded(_) = mark.status {
+            report = report.for_contestant(Feedback::Verdict);
+            let wait = || "Not graded yet. This is no fault of yours.".into();
+            remarks = Vec::from_iter(mark.score().is_none().then(wait));
         }
         let computed = mark.computed_score().map(Points::new);
         remarks.splice(0..0, mark.adjustment.score.map(|_| overruled("score", computed)));
@@ -94,22 +90,26 @@ impl<'a> ProblemSection<'a> {
 
         let file = mark.file.as_ref();
         let file = file.map(|file| if reader == Reader::Teacher { &file.path } else { &file.name });
-        let mut facts: Vec<String> = file.cloned().into_iter().chain(report.language).collect();
+        let mut facts: Vec<String> =
+            file.cloned().into_iter().chain(report.language.take()).collect();
         let secret = || report.cases.iter().filter(|case| case.group != SAMPLE_GROUP);
-        if let count @ 1.. = secret().count() {
+        let is_countable = reader != Reader::Contestant(Feedback::Verdict)
+            && report.cases.iter().all(|case| case.verdict != Verdict::Skipped);
+        if is_countable && let count @ 1.. = secret().count() {
             let passed = secret().filter(|case| case.verdict == Verdict::Accepted).count();
             facts.push(format!("passed {passed} of {}", counted(count, "secret case")));
         }
 
         facts.extend((column.weight != 1.0).then(|| format!("weight {}", column.weight)));
 
-        let mut cases = report.cases;
-        let (mut lines, mut notes) = (Vec::new(), report.notes);
-        if reader == Reader::Contestant(Feedback::Samples) {
-            cases.retain(|case| case.group == SAMPLE_GROUP);
-            // Any other note may tell of a secret case.
-            notes.retain(|it| it.quoted_line().is_some_and(|it| it.found_by == FoundBy::Compiler));
+        if let Reader::Contestant(feedback) = reader {
+            report = report.for_contestant(feedback);
         }
+        let smallest = report.smaller_failure().map(|smallest| CaseResult {
+            id: format!("On {}", shrunk_input(smallest.cut_short)),
+            ..smallest.result.clone()
+        });
+        let (mut lines, notes, mut cases) = (Vec::new(), report.notes, report.cases);
         let shown: Vec<_> = cases.iter().flat_map(CaseResult::notes).collect();
         for note in notes.into_iter().filter(|note| !shown.contains(note)) {
             match note {
@@ -117,8 +117,9 @@ impl<'a> ProblemSection<'a> {
                 note => remarks.push(note.to_string()),
             }
         }
-        let groups = by_group(&cases).iter().map(|group| GroupResult::of(group)).collect();
-        cases.retain(|case| case.verdict != Verdict::Accepted);
+        let groups = GroupResult::all_of(&cases);
+        cases.retain(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped));
+        cases.splice(0..0, smallest);
         let (detailed, mut brief): (Vec<_>, Vec<_>) =
             cases.into_iter().partition(|case| case.evidence.is_some());
         let unlisted = brief.len().saturating_sub(BRIEF_FAILURES);
@@ -172,10 +173,18 @@ impl<'a> ProblemSection<'a> {
 /// The style sheet's class for a mark.
 pub fn css_class(mark: &Mark) -> &'static str {
     match mark.status {
-        Status::Graded { verdict: Verdict::Accepted, .. } => "good",
-        Status::Graded { score, .. } if score > 0.0 => "part",
-        Status::Graded { .. } => "bad",
+        Status::Graded { verdict, score } => verdict_class(verdict, score),
         Status::Missing(_) => "none",
         Status::Ungraded(_) => "held",
+    }
+}
+
+pub fn verdict_class(verdict: Verdict, score: f64) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "good",
+        Verdict::JudgeError => "held",
+        Verdict::Skipped => "none",
+        _ if score > 0.0 => "part",
+        _ => "bad",
     }
 }

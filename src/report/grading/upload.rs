@@ -7,11 +7,11 @@ use std::path::Path;
 use askama::filters::{Escaper, Html};
 
 use super::class::UPLOAD_FILE;
-use super::marks::{Points, label, score};
+use super::marks::{label, score};
 use super::spreadsheet::{BYTE_ORDER_MARK, escape_formulas};
 use crate::files::atomic;
 use crate::model::{
-    Column, Fault, Gradebook, Mark, Row, Site, SiteSheet, Step, Upload, show_decimal,
+    Column, Fault, Gradebook, Mark, Points, Row, Site, SiteSheet, Step, Upload, show_decimal,
 };
 
 /// Around our part of a comment. What a teacher wrote before or after it is kept.

@@ -6,5 +6,5 @@ mod page;
 mod terminal;
 
 pub use json::{list_json, show_json};
-pub use page::page;
+pub use page::{MATH_STYLE_SHEET, page, part_of_page};
 pub use terminal::{cases, examples, list, show};

@@ -7,7 +7,10 @@ use super::terminal::files;
 use crate::model::{Example, Fault, Group, ProblemDefinition, Step, show_decimal, show_time};
 use crate::statement::{Images, ParsedStatement};
 
+pub const MATH_STYLE_SHEET: &str = include_str!("templates/math.css");
+
 pub struct StatementPage {
+    pub title: String,
     pub html: String,
     /// Images and formulas that it cannot show. Printable.
     pub warnings: Vec<String>,
@@ -16,6 +19,14 @@ pub struct StatementPage {
 #[derive(Template)]
 #[template(path = "statement.html", config = "src/report/problems/askama.toml")]
 struct PageTemplate<'a> {
+    title: &'a str,
+    /// Already HTML.
+    problem: &'a str,
+}
+
+#[derive(Template)]
+#[template(path = "problem.html", config = "src/report/problems/askama.toml")]
+struct ProblemTemplate<'a> {
     title: &'a str,
     facts: Vec<(&'static str, String)>,
     /// Already HTML.
@@ -32,14 +43,24 @@ struct Subtask<'a> {
 }
 
 pub fn page(problem: &ProblemDefinition, samples: &[Example]) -> Result<StatementPage, Fault> {
+    let part = part_of_page(problem, samples)?;
+    let filling = PageTemplate { title: &part.title, problem: &part.html };
+    Ok(StatementPage { html: filling.render().step("write the statement")? + "\n", ..part })
+}
+
+/// For the body of a page that has a style sheet of its own.
+pub fn part_of_page(
+    problem: &ProblemDefinition,
+    samples: &[Example],
+) -> Result<StatementPage, Fault> {
     let statement = ParsedStatement::of(&problem.statement);
     let images = Images::of(&statement, problem.statement.folder.as_deref());
     let (body, unread) = statement.html(&images);
     let subtasks = problem.groups.iter().filter_map(subtask).collect();
     let title = statement.title_of(problem);
-    let filling = PageTemplate { title, facts: facts(problem), body, subtasks, samples };
-    let html = filling.render().step("write the statement")? + "\n";
-    Ok(StatementPage { html, warnings: [images.missing, unread].concat() })
+    let filling = ProblemTemplate { title, facts: facts(problem), body, subtasks, samples };
+    let html = filling.render().step("write the statement")?;
+    Ok(StatementPage { title: title.into(), html, warnings: [images.missing, unread].concat() })
 }
 
 fn facts(problem: &ProblemDefinition) -> Vec<(&'static str, String)> {

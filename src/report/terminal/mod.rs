@@ -32,6 +32,8 @@ pub struct Presentation<'a> {
     pub cuts_nothing: bool,
     /// How many rows may be printed after the report.
     pub rows_to_follow: usize,
+    /// The reader cannot run the cases, and may not be shown them all.
+    pub is_from_contest: bool,
 }
 
 pub fn run(report: &RunReport, how: Presentation) -> String {
@@ -48,6 +50,11 @@ pub fn run(report: &RunReport, how: Presentation) -> String {
         }
     }
     shown.finish()
+}
+
+/// As a contest's server gave it, which may be with only some of its cases.
+pub fn submitted(report: &RunReport) -> String {
+    run(report, Presentation { is_from_contest: true, ..Presentation::default() })
 }
 
 /// A note that was not known when the report was printed.
@@ -85,7 +92,10 @@ fn body(report: &RunReport, how: Presentation, case_table: CaseTable, detail: De
     let last = first.map(|first| failures(&mut page, report, first, detail));
     notes(&mut page, report, first);
     page.gap();
-    conclusion(&mut page, report, complete);
+    match how.is_from_contest {
+        true => conclusion_in_contest(&mut page, report),
+        false => conclusion(&mut page, report, complete),
+    }
     let mut repeat = Page::default();
     how.repeat.iter().for_each(|line| repeat.line(format!("{} {line}", paint(FAINT, "Repeat:"))));
     let room = SMALL_SCREEN.saturating_sub(repeat.height() + how.rows_to_follow);
@@ -219,6 +229,17 @@ fn conclusion(page: &mut Page, report: &RunReport, complete: bool) {
     if count(Verdict::Skipped) > 0 {
         parts.push(format!("{} skipped (--all runs them)", count(Verdict::Skipped)));
     }
+    verdict_line(page, report, parts);
+}
+
+/// It counts no cases, since those that are shown may not be the ones that decided.
+fn conclusion_in_contest(page: &mut Page, report: &RunReport) {
+    let has_run = report.verdict.is_rejection() && report.verdict != Verdict::CompileError;
+    let is_unexplained = has_run && deciding_case(&report.cases).is_none();
+    verdict_line(page, report, Vec::from_iter(is_unexplained.then(|| "on a hidden case".into())));
+}
+
+fn verdict_line(page: &mut Page, report: &RunReport, mut parts: Vec<String>) {
     parts.extend(report.score.map(|score| format!("score {}", show_decimal(score, 2))));
     let verdict = format!("{} ({})", report.verdict, report.verdict.words());
     let verdict = paint(of_verdict(report.verdict), verdict);

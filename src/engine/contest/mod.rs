@@ -1,0 +1,12 @@
+//! A contest's problems are packed once into an *edition*, and every submission is judged from that.
+//!
+//! An edition needs none of the setter's files. So editing those changes no verdict until they are
+//! packed again, and any machine that has the edition judges alike.
+
+mod edition;
+mod judge;
+mod pack;
+
+pub use edition::Edition;
+pub use judge::{ContestJudge, require_confinement};
+pub use pack::{PackRequest, PackedContest, PackedProblem, pack, settings};

@@ -1,0 +1,94 @@
+//! What `serve` says once it takes requests.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::json::SCHEMA;
+use super::layout::Page;
+use super::style::{FAINT, PLAIN, STRONG, WARN, paint};
+use crate::files::path::shown;
+use crate::model::{ContestProblem, ContestSetup, Isolation, counted};
+
+pub struct Started {
+    pub url: String,
+    pub address: SocketAddr,
+    pub setup: ContestSetup,
+    /// Such as `Ends in 1:05:09`.
+    pub clock: String,
+    /// Submissions whose problems have changed since they were judged.
+    pub outdated: usize,
+    pub join_code: Option<String>,
+    /// An administrator's username.
+    pub admin: String,
+    /// A username, and the password that it has just been given.
+    pub new_password: Option<(String, String)>,
+    pub data: PathBuf,
+    /// The page of slips, if any password was generated for `--accounts`.
+    pub slips: Option<PathBuf>,
+    pub isolation: Isolation,
+}
+
+pub fn terminal(started: &Started) -> String {
+    let Started { url, setup, admin, .. } = started;
+    let mut page = Page::default();
+    page.line(format!("{} is at {}", setup.rules.title, paint(STRONG, url)));
+    page.gap();
+    let label = |label: &str| format!("  {} ", paint(FAINT, format!("{label:<10}")));
+    let problems = Vec::from_iter(setup.problems.iter().map(ContestProblem::name));
+    page.prose(&label("problems"), PLAIN, &problems.join(", "));
+    let languages =
+        Vec::from_iter(setup.offered_languages.iter().map(|it| setup.language_name(it)));
+    page.prose(&label("languages"), PLAIN, &languages.join(", "));
+    page.line(label("clock") + &started.clock);
+    page.line(label("isolation") + &started.isolation.to_string());
+    page.line(label("data") + &shown(&started.data));
+    started.slips.iter().for_each(|path| page.line(label("slips") + &shown(path)));
+    started
+        .join_code
+        .iter()
+        .for_each(|code| page.line(label("to join") + &format!("{url}/join?code={code}")));
+    page.gap();
+    if let Some((username, password)) = &started.new_password {
+        let [username, password] = [username, password].map(|it| paint(STRONG, it));
+        page.line(format!(
+            "Sign in as {username} with the password {password}. It is shown only now."
+        ));
+    } else {
+        page.line(format!(
+            "Sign in as {admin}. If the password is lost, add --new-password {admin}."
+        ));
+    }
+    if started.outdated > 0 {
+        let count = counted(started.outdated, "submission");
+        let text = format!(
+            "A problem has changed since {count} to it got a verdict. Rejudge at {url}/admin"
+        );
+        page.prose(&format!("{} ", paint(WARN, "note:")), PLAIN, &text);
+    }
+    if started.address.ip().is_loopback() && *url == format!("http://{}", started.address) {
+        let port = started.address.port();
+        page.line(format!(
+            "Only this machine can reach it. For others, add --listen 0.0.0.0:{port}."
+        ));
+    }
+    page.line(paint(FAINT, "Ctrl-C stops it, and nothing is lost."));
+    page.finish()
+}
+
+pub fn json(started: &Started) -> Value {
+    let new_password = started.new_password.as_ref();
+    json!({
+        "schema": SCHEMA,
+        "url": started.url,
+        "address": started.address.to_string(),
+        "contest": started.setup.rules.id,
+        "username": new_password.map_or(&started.admin, |(username, _)| username),
+        "password": new_password.map(|(_, password)| password),
+        "join_code": started.join_code,
+        "data": started.data.to_string_lossy(),
+        "slips": started.slips.as_ref().map(|path| path.to_string_lossy()),
+        "isolation": started.isolation,
+    })
+}

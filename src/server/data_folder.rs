@@ -1,0 +1,80 @@
+//! The `--data` folder.
+
+use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+
+use crate::files::digest_folder::DigestFolder;
+use crate::files::path::shown;
+use crate::model::{Error, Fault, Moment, Refusal, Step};
+
+/// It holds a folder for each contest that was given no `--data`.
+const USUAL_PARENT: &str = "judge-data";
+
+pub struct DataFolder {
+    /// Absolute.
+    pub path: PathBuf,
+    /// Every folder that may hold a contest's data.
+    pub private: Vec<PathBuf>,
+}
+
+impl DataFolder {
+    /// Only its owner can look into a new one.
+    pub fn open(chosen: Option<&Path>, project: &Path, contest: &str) -> Result<Self, Refusal> {
+        let usual_parent = project.join(USUAL_PARENT);
+        let path = chosen.map_or_else(|| usual_parent.join(contest), Path::to_owned);
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&path);
+        let path =
+            made.and_then(|()| path.canonicalize()).map_err(|error| unusable(&path, error))?;
+        let private = [path.clone()].into_iter().chain(usual_parent.canonicalize()).collect();
+        Ok(Self { path, private })
+    }
+
+    /// Gives the database's path, and a lock that goes with the process, however that ends.
+    pub fn claim_database(&self) -> Result<(PathBuf, File), Error> {
+        let database = self.path.join("contest.sqlite");
+        let lock = open_private(&self.path.join("lock")).map_err(|it| unusable(&self.path, it))?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                let what = format!("another `judge serve` is using {}", shown(&self.path));
+                return Err(Refusal::new(what, "stop it, or give this one another --data").into());
+            }
+            locked => locked.step(format_args!("lock {}", shown(&self.path)))?,
+        }
+        open_private(&database).map_err(|error| unusable(&self.path, error))?;
+        Ok((database, lock))
+    }
+
+    pub fn problem_files(&self) -> Result<DigestFolder, Fault> {
+        DigestFolder::open(self.path.join("problems"))
+    }
+
+    /// Writes a file of passwords that is named for `moment`, so that it replaces no earlier one.
+    pub fn write_slips(
+        &self,
+        moment: Moment,
+        extension: &str,
+        text: &[u8],
+    ) -> Result<PathBuf, Fault> {
+        let path = self.path.join(format!("slips-{}.{extension}", moment.format("%Y%m%d-%H%M%S")));
+        let write = || {
+            // A temporary file is private from the start, whatever the folder's mode.
+            let mut draft = tempfile::NamedTempFile::new_in(&self.path)?;
+            io::Write::write_all(&mut draft, text)?;
+            draft.as_file().sync_all()?;
+            Ok::<_, io::Error>(draft.persist(&path)?)
+        };
+        write().step(format_args!("write {}", shown(&path)))?;
+        Ok(path)
+    }
+}
+
+fn open_private(path: &Path) -> io::Result<File> {
+    OpenOptions::new().create(true).append(true).mode(0o600).open(path)
+}
+
+fn unusable(path: &Path, error: io::Error) -> Refusal {
+    let what = format!("cannot keep the contest's data in {}: {error}", shown(path));
+    Refusal::new(what, "give --data a folder where you may write")
+}

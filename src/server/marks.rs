@@ -1,0 +1,72 @@
+//! Writes what `grade` writes, from the contest's stored results.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Seek};
+use std::path::Path;
+
+use futures_util::stream;
+use tokio::runtime::Handle;
+use walkdir::WalkDir;
+
+use super::call::Call;
+use super::reply::{Answer, Reply, ZIP};
+use super::runtime::blocking;
+use crate::contest::gradebook;
+use crate::engine::grade::similar_pairs;
+use crate::files::{archive, workspace};
+use crate::model::{CancelToken, Data, Fault, Step};
+use crate::report::grading::{self, SPREADSHEET_FILE, Stored};
+
+const STEP: &str = "write the marks";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Spreadsheet,
+    Everything,
+}
+
+pub async fn download(call: &Call, wanted: Wanted) -> Answer {
+    let _one_at_a_time = call.server.long_task.lock().await;
+    let (book, id) = call.view(|view| (gradebook(view), view.contest.setup.rules.id.clone()));
+    let (server, runtime) = (call.server.clone(), Handle::current());
+    let write = move || {
+        let file = |digest| runtime.block_on(server.database().blob(digest));
+        let report = |digest| runtime.block_on(server.database().report(digest));
+        let folder = workspace::folder("marks")?;
+        let similar = match wanted {
+            Wanted::Spreadsheet => Vec::new(),
+            Wanted::Everything => {
+                server.cores.run(CancelToken::default(), |it| similar_pairs(&book, &file, it))?
+            }
+        };
+        grading::publish(&book, &similar, Stored { report: &report, file: &file }, folder.path())?;
+        match wanted {
+            Wanted::Spreadsheet => File::open(folder.path().join(SPREADSHEET_FILE)).step(STEP),
+            Wanted::Everything => zip_of(folder.path()),
+        }
+    };
+    let mut file = blocking(write).await??;
+    let chunks = stream::iter(std::iter::from_fn(move || next_chunk(&mut file).transpose()));
+    Ok(match wanted {
+        Wanted::Spreadsheet => Reply::stream("text/csv; charset=utf-8", chunks)
+            .saved_as(&format!("{id}-gradebook.csv")),
+        Wanted::Everything => Reply::stream(ZIP, chunks).saved_as(&format!("{id}-marks.zip")),
+    })
+}
+
+fn zip_of(folder: &Path) -> Result<File, Fault> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry.step(STEP)?.into_path();
+        let name = path.strip_prefix(folder).step(STEP)?.to_string_lossy().into_owned();
+        files.extend(path.is_file().then(|| (name, Data::File(path))));
+    }
+    let zip = BufWriter::new(tempfile::tempfile_in(workspace::root()?).step(STEP)?);
+    let mut zip = archive::write_zip(zip, files).step(STEP)?.into_inner().step(STEP)?;
+    zip.rewind().map(|()| zip).step(STEP)
+}
+
+fn next_chunk(file: &mut File) -> io::Result<Option<Vec<u8>>> {
+    let mut chunk = Vec::new();
+    Ok((file.take(64 << 10).read_to_end(&mut chunk)? > 0).then_some(chunk))
+}
