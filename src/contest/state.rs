@@ -175,7 +175,10 @@ impl Contest {
         change(self);
         self.reshaped_at = self.position;
         let (still_started, now_hidden) = shown(self);
-        let hides_more = now_hidden.is_some_and(|it| hidden.is_none_or(|before| it < before));
+        let is_hidden =
+            |arrived, since: Option<Moment>| since.is_some_and(|since| arrived >= since);
+        let mut arrivals = self.submissions.iter().map(|it| it.submission.arrived);
+        let hides_more = arrivals.any(|it| is_hidden(it, now_hidden) && !is_hidden(it, hidden));
         if (started.is_some() && still_started.is_none()) || hides_more {
             self.retracted_at = self.position;
         }

@@ -45,7 +45,10 @@ pub async fn answer(server: Arc<Server>, peer: IpAddr, request: Request<Incoming
     let is_api = path == "/api" || path.starts_with("/api/");
     let address = client_address(&server, peer, &head);
     let mut caller = Caller { address, username: None, session: None };
+    let has_body = !body.is_end_stream();
     let answered = handle(&server, &mut caller, &head, body, is_api).await;
+    // A refusal may leave the body unread, and then the client must not send more here.
+    let is_last = has_body && answered.is_err();
     let mut reply = answered.unwrap_or_else(|failure| {
         if let Failure::Fault(fault) = &failure {
             (server.log)(&fault_message(fault));
@@ -56,6 +59,9 @@ pub async fn answer(server: Arc<Server>, peer: IpAddr, request: Request<Incoming
             pages::failed(&server, &caller, &head, &failure)
         }
     });
+    if is_last {
+        reply = reply.with(header::CONNECTION, "close");
+    }
     if reply.0.status() == StatusCode::TOO_MANY_REQUESTS {
         reply = reply.with(header::RETRY_AFTER, "60");
     }

@@ -9,6 +9,7 @@ mod processes;
 mod released;
 mod round;
 mod run;
+mod serve;
 mod setting;
 mod sources;
 mod specs;

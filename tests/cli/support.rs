@@ -218,3 +218,11 @@ pub fn assert_says(env: &TestEnv, args: &[&str], code: i32, words: &[&str]) {
     let said = Vec::from_iter(said(env, args, code).split_whitespace().map(String::from)).join(" ");
     assert!(words.iter().all(|word| said.contains(word)), "{args:?}: {said}");
 }
+
+/// For a headless Chromium that keeps to itself, with its profile in this folder.
+pub fn chromium_flags(profile: &Path) -> Vec<String> {
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+        --disable-background-networking --disable-component-update";
+    let flags = flags.split(' ').chain(is_root().then_some("--no-sandbox")).map(String::from);
+    flags.chain([format!("--user-data-dir={}", profile.display())]).collect()
+}

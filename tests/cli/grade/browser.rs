@@ -4,7 +4,7 @@ use assert_cmd::Command;
 use serde_json::json;
 
 use super::*;
-use crate::support::is_root;
+use crate::support::chromium_flags;
 
 const NAME: &str = "<img src=x onerror=\"document.title='run'\">&amp;";
 const OUTPUT: &str = "</noscript></pre><script>document.title='run'</script><u>";
@@ -22,12 +22,10 @@ fn inspect(env: &TestEnv, page: &str, scheme: u8, probe: &str) -> Value {
     // A feedback page allows no script at all, so the probe goes before that rule.
     let html = read(env, page).replacen("<head>", &format!("<head>{script}"), 1);
     let output = Command::new("chromium")
-        .args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"])
-        .args(["--disable-background-networking", "--disable-component-update", "--dump-dom"])
-        .args(is_root().then_some("--no-sandbox"))
+        .args(chromium_flags(&env.beside("home")))
+        .arg("--dump-dom")
         .arg("--window-size=340,700")
         .arg(format!("--blink-settings=preferredColorScheme={scheme}"))
-        .arg(format!("--user-data-dir={}", env.beside("home").display()))
         .arg(env.write("probed.html", html))
         .timeout(std::time::Duration::from_secs(300))
         .unwrap();
