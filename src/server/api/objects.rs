@@ -219,7 +219,7 @@ fn judgement(view: View, (judgement, submission): (&Judgement, &Submission)) -> 
 
 pub fn clarification(view: View, Posted { message, at, .. }: &Posted) -> Value {
     let to_teams = message.to_teams.iter().filter(|team| view.is_admin() || view.is(team));
-    json!({
+    without_nulls(json!({
         "id": message.id.to_string(),
         "from_team_id": message.from_team,
         "to_team_ids": Some(Vec::from_iter(to_teams)).filter(|teams| !teams.is_empty()),
@@ -228,7 +228,7 @@ pub fn clarification(view: View, Posted { message, at, .. }: &Posted) -> Value {
         "text": message.text,
         "time": at.iso(),
         "contest_time": contest_time(view, *at),
-    })
+    }))
 }
 
 fn awards(view: View, standings: &Standings) -> Vec<Value> {

@@ -47,7 +47,7 @@ fn row(view: View, standing: &Standing) -> Value {
     json!({
         "rank": standing.rank,
         "team_id": standing.team.username,
-        "score": without_nulls(score),
+        "score": score,
         "problems": Vec::from_iter(problems),
     })
 }
