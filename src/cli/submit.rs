@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::options::{Global, TextOrJson};
+use super::options::{Confining, Global, TextOrJson};
 use super::output::{self, Exit};
 use super::{bar, prompt};
 use crate::client::{self, Api, Credentials, Receipt, ServerAddress};
-use crate::load::Config;
+use crate::engine::contest::files_to_submit;
 use crate::model::{Error, Refusal, RunReport, Step};
 use crate::report::json::{self, SCHEMA};
 use crate::report::terminal;
@@ -25,7 +25,7 @@ It asks for the password, unless JUDGE_PASSWORD holds it. The exit code is as fo
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A source, which brings the headers and modules beside it that it uses; or a zip
+    /// A source, which brings the files that `judge run` builds it with; or a zip
     source: PathBuf,
     /// The address of the `judge serve`
     #[arg(long, value_name = "URL", env = "JUDGE_SERVER", hide_env_values = true)]
@@ -46,9 +46,11 @@ pub struct Args {
 
 pub(super) fn execute(args: Args, global: &Global) -> Result<Exit, Error> {
     let Args { source, server, problem, user, no_wait, format } = args;
-    let zip = client::zip_of(Config::find(global.config.as_deref())?.languages(), &source)?;
+    let mut setup = Confining::default().setup(global)?;
+    setup.build.is_users_own = true;
+    let parcel = client::parcel(&source, files_to_submit(&setup, &source)?)?;
     let api = Api::new(server.url.clone(), &credentials(server, user)?);
-    let receipt = client::submit(&api, &source, &zip, problem.as_deref())?;
+    let receipt = client::submit(&api, &source, &parcel, problem.as_deref())?;
     let Receipt { id, problem, url, .. } = &receipt;
     output::say(&format!("Submission #{id} to {problem} is saved: {url}"));
     let mut report = None;
@@ -74,11 +76,13 @@ pub(super) fn execute(args: Args, global: &Global) -> Result<Exit, Error> {
 }
 
 fn credentials(server: ServerAddress, user: Option<String>) -> Result<Credentials, Refusal> {
-    let username = server.username.or(user).or_else(|| prompt::ask("Username:"));
+    let is_for_user = user.is_none() || user == server.username;
+    let username = user.or(server.username).or_else(|| prompt::ask("Username:"));
     let username =
         username.ok_or_else(|| Refusal::new("no username is given", "add --user NAME"))?;
-    let password = (server.password.or(std::env::var(PASSWORD_VARIABLE).ok()))
-        .or_else(|| prompt::ask_secretly("Password:"));
+    let password =
+        (server.password.filter(|_| is_for_user).or(std::env::var(PASSWORD_VARIABLE).ok()))
+            .or_else(|| prompt::ask_secretly("Password:"));
     let missing =
         || Refusal::new("no password is given", format!("type it, or set {PASSWORD_VARIABLE}"));
     Ok(Credentials { username, password: password.ok_or_else(missing)? })

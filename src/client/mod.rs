@@ -15,12 +15,12 @@ pub use self::api::{Api, Credentials, ServerAddress};
 use crate::files::archive::write_zip;
 use crate::files::data;
 use crate::files::path::shown;
-use crate::model::{ByteSize, Data, Error, Languages, Refusal, RunReport, Step, any_of, printable};
+use crate::model::{
+    Data, Error, LARGEST_SUBMISSION, Project, Refusal, RunReport, Step, any_of, printable,
+};
 use crate::naming::ProblemNames;
-use crate::source::{self, FileKind};
+use crate::source::FileKind;
 
-/// No contest takes more.
-const LARGEST: ByteSize = ByteSize::mib(16);
 /// A server that restarts is back within this time.
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -44,35 +44,36 @@ pub struct Receipt {
     report_path: String,
 }
 
-/// A source with the headers and modules beside it that it uses, or a zip as it is.
-pub fn zip_of(languages: &Languages, path: &Path) -> Result<Vec<u8>, Error> {
+/// What is sent.
+pub struct Parcel {
+    zip: Vec<u8>,
+    /// The main file's path in the zip.
+    entry_point: String,
+}
+
+/// The files of `program`, whose source is at `path`. A zip is sent as it is.
+pub fn parcel(path: &Path, program: Project) -> Result<Parcel, Error> {
     let unreadable = |why: &dyn std::fmt::Display| {
         Refusal::new(format!("cannot read {}: {why}", shown(path)), "name your source file")
     };
-    let path = std::path::absolute(path).map_err(|error| unreadable(&error))?;
-    let bytes = data::head(&Data::File(path.clone()), LARGEST.bytes() as usize + 1);
+    let bytes = data::head(&Data::File(path.into()), LARGEST_SUBMISSION.bytes() as usize + 1);
     let bytes = bytes.map_err(|error| unreadable(&error))?;
-    if bytes.len() as u64 > LARGEST.bytes() {
-        return Err(unreadable(&format!("it is past the limit of {LARGEST}")).into());
+    let entry_point = program.main.to_string_lossy().into();
+    if bytes.len() as u64 > LARGEST_SUBMISSION.bytes() {
+        return Err(unreadable(&format!("it is past the limit of {LARGEST_SUBMISSION}")).into());
     } else if FileKind::of(&bytes) == FileKind::Zip {
-        return Ok(bytes);
+        return Ok(Parcel { zip: bytes, entry_point });
     }
-    let name = file_name(&path);
-    let others = source::with_neighbours(languages, &path).include.into_iter();
-    let others = others.map(|(name, contents)| (name.to_string_lossy().into_owned(), contents));
-    let files = [(name.clone(), bytes.into())].into_iter().chain(others.filter(|it| it.0 != name));
-    Ok(write_zip(Cursor::new(Vec::new()), files).step("pack the source")?.into_inner())
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into()
+    let files = program.files.into_iter().map(|(name, it)| (name.to_string_lossy().into(), it));
+    let zip = write_zip(Cursor::new(Vec::new()), files).step("pack the source")?.into_inner();
+    Ok(Parcel { zip, entry_point })
 }
 
 /// `problem` is a name or a letter. Without one, the name of the source says.
 pub fn submit(
     api: &Api,
     source: &Path,
-    zip: &[u8],
+    Parcel { zip, entry_point }: &Parcel,
     problem: Option<&str>,
 ) -> Result<Receipt, Error> {
     let [contest]: [Identified; 1] = api.get("contests")?;
@@ -81,8 +82,7 @@ pub fn submit(
     // With no `language_id`, the server goes by the names of the files, as `run` does.
     let body = json!({
         "problem_id": problem,
-
-        "entry_point": file_name(source),
+        "entry_point": entry_point,
         "files": [{ "data": STANDARD.encode(zip), "mime": "application/zip" }],
     });
     let Identified { id } = api.post(&format!("{contest}/submissions"), &body)?;

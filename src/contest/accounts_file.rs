@@ -15,6 +15,23 @@ pub struct ListedAccount {
     pub account: Account,
     /// Without one, a new account's is generated, and an old one keeps its own.
     pub password: Option<String>,
+    /// Where the file has no such column, an old account keeps its own.
+    has_name: bool,
+    has_role: bool,
+}
+
+impl ListedAccount {
+    pub fn new(account: Account, password: Option<String>) -> Self {
+        Self { account, password, has_name: true, has_role: true }
+    }
+
+    /// What the account becomes, given the one that has its username.
+    pub fn over(&self, old: Option<&Account>) -> Account {
+        let Some(old) = old else { return self.account.clone() };
+        let newer = |is_given| if is_given { &self.account } else { old };
+        let (name, role) = (newer(self.has_name).name.clone(), newer(self.has_role).role);
+        Account { username: old.username.clone(), name, role }
+    }
 }
 
 pub fn read_accounts(path: &Path) -> Result<Vec<ListedAccount>, Refusal> {
@@ -53,7 +70,9 @@ fn of_table(table: &Table) -> Result<Vec<ListedAccount>, Refusal> {
             let what = format!("line {line} has the username `{username}` too");
             return Err(table.refuse(record, what, "letter case does not tell two apart"));
         }
-        Ok(ListedAccount { account, password: (!password.is_empty()).then(|| password.into()) })
+        let [_, has_name, has_role, _] = columns.map(|at| at.is_some());
+        let password = (!password.is_empty()).then(|| password.into());
+        Ok(ListedAccount { account, password, has_name, has_role })
     };
     let accounts: Vec<_> = table.records[1..].iter().map(listed).collect::<Result<_, _>>()?;
     if accounts.is_empty() {

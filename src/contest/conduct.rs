@@ -36,7 +36,8 @@ impl Contest {
     /// `None` if nothing would change.
     pub fn reconfigure(&self, setup: ContestSetup) -> Result<Option<Entry>, Refusal> {
         self.check_holds(&setup.rules)?;
-        let mut problems = self.submissions.iter().map(|it| &it.submission.problem);
+        let counted = self.submissions.iter().filter(|it| self.is_team(&it.submission.author));
+        let mut problems = counted.map(|it| &it.submission.problem);
         if let Some(name) = problems.find(|name| setup.problem(name).is_none()) {
             let what = format!("the problem {name} has submissions, and is no longer in [contest]");
             return Err(Refusal::new(

@@ -75,6 +75,13 @@ pub struct Submission {
     pub likeness: Option<Digest>,
 }
 
+impl Submission {
+    /// Whether a freeze that began then hides its result from other teams.
+    pub fn is_frozen(&self, since: Option<Moment>) -> bool {
+        since.is_some_and(|since| self.arrived >= since)
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub verdict: Verdict,

@@ -9,18 +9,13 @@ use super::intake::Program;
 use super::schedule::Phase;
 use super::state::{Contest, Member, numbered};
 use super::view::View;
-use crate::model::{
-    ContestProblem, IDENTIFIER_RULE, Refusal, clip, counted, is_identifier, printable,
-    printable_lines,
-};
+use crate::model::{ContestProblem, counted, printable_lines};
 
 const MINUTE: Duration = Duration::from_secs(60);
 const MOST_ACCOUNTS: usize = 10_000;
 const QUESTIONS_PER_MINUTE: usize = 5;
 /// In characters.
 pub const LONGEST_MESSAGE: usize = 4000;
-pub const LONGEST_NAME: usize = 100;
-const PASSWORD_LENGTHS: std::ops::RangeInclusive<usize> = 8..=200;
 
 /// A message as it was typed.
 #[derive(Default)]
@@ -29,32 +24,6 @@ pub struct Draft {
     pub reply_to: Option<u64>,
     pub problem: Option<String>,
     pub text: String,
-}
-
-impl Account {
-    /// With no name, the username stands in.
-    pub fn new(username: &str, name: &str, role: Role) -> Result<Self, Refusal> {
-        let username = username.trim();
-        let name = Vec::from_iter(name.split_whitespace()).join(" ");
-        if !is_identifier(username) {
-            let typed = clip(&printable(username.as_bytes()), 60);
-            return Err(Refusal::new(format!("`{typed}` cannot be a username"), IDENTIFIER_RULE));
-        } else if name.chars().count() > LONGEST_NAME {
-            let what =
-                format!("the name of {username} is past the limit of {LONGEST_NAME} characters");
-            return Err(Refusal::new(what, "shorten it"));
-        }
-        let name = printable(if name.is_empty() { username } else { &name }.as_bytes());
-        Ok(Self { username: username.into(), name, role })
-    }
-}
-
-/// For one that a contestant chooses.
-pub fn check_password(password: &str) -> Result<(), Refusal> {
-    let (least, most) = (PASSWORD_LENGTHS.start(), PASSWORD_LENGTHS.end());
-    let what = format!("a password must have from {least} to {most} characters");
-    let fits = PASSWORD_LENGTHS.contains(&password.chars().count());
-    fits.then_some(()).ok_or_else(|| Refusal::new(what, "choose another"))
 }
 
 impl Contest {

@@ -106,7 +106,7 @@ type Earliest = Option<(Moment, u64)>;
 
 impl Standings {
     pub fn of(contest: &Contest, key: StandingsKey) -> Self {
-        let is_shown = |it: &Submission| key.hidden_since.is_none_or(|since| it.arrived < since);
+        let is_shown = |it: &Submission| !it.is_frozen(key.hidden_since);
         let outcome = |it: &Submitted| contest.outcome(it).filter(|_| is_shown(&it.submission));
         let problems = if key.shows_problems { contest.setup.problems.len() } else { 0 };
         Self::by(contest, problems, &outcome)

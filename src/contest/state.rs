@@ -175,10 +175,8 @@ impl Contest {
         change(self);
         self.reshaped_at = self.position;
         let (still_started, now_hidden) = shown(self);
-        let is_hidden =
-            |arrived, since: Option<Moment>| since.is_some_and(|since| arrived >= since);
-        let mut arrivals = self.submissions.iter().map(|it| it.submission.arrived);
-        let hides_more = arrivals.any(|it| is_hidden(it, now_hidden) && !is_hidden(it, hidden));
+        let mut submissions = self.submissions.iter().map(|it| &it.submission);
+        let hides_more = submissions.any(|it| it.is_frozen(now_hidden) && !it.is_frozen(hidden));
         if (started.is_some() && still_started.is_none()) || hides_more {
             self.retracted_at = self.position;
         }

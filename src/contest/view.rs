@@ -1,6 +1,6 @@
 //! What one reader may see of a contest at one moment.
 
-use super::entry::{Outcome, Record, Role, Submission};
+use super::entry::{Message, Outcome, Record, Role, Submission};
 use super::schedule::{Milestones, Phase};
 use super::state::{Contest, Judgement, Member, Posted, Rejudge, Submitted, numbered};
 use crate::model::{Audience, ContestProblem, Digest, Moment, Verdict};
@@ -72,7 +72,9 @@ impl<'a> View<'a> {
 
     /// Whether the reader may see its source and its report.
     pub fn may_open(self, submission: &Submission) -> bool {
-        self.is_admin() || (self.is(&submission.author) && !self.problems().is_empty())
+        // An administrator's try at a problem may outlast that problem.
+        (self.is_admin() || self.is(&submission.author))
+            && self.problem(&submission.problem).is_some()
     }
 
     /// The teams' submissions that the reader may know of, whether or not they may open them.
@@ -88,7 +90,13 @@ impl<'a> View<'a> {
     /// Those that the reader may open, the newest first.
     pub fn openable_submissions(self) -> Box<dyn Iterator<Item = &'a Submitted> + 'a> {
         if self.is_admin() {
-            return Box::new(self.contest.submissions.iter().rev());
+            return Box::new(
+                self.contest
+                    .submissions
+                    .iter()
+                    .rev()
+                    .filter(move |it| self.may_open(&it.submission)),
+            );
         }
         let own = self.reader.into_iter().flat_map(|reader| reader.submissions.iter().rev());
         Box::new(own.filter_map(move |&id| self.open(id)))
@@ -99,7 +107,7 @@ impl<'a> View<'a> {
     }
 
     fn sees_result_of(self, submission: &Submission) -> bool {
-        let is_frozen = self.hidden_since().is_some_and(|since| submission.arrived >= since);
+        let is_frozen = submission.is_frozen(self.hidden_since());
         self.may_open(submission) || (self.knows_of(submission) && !is_frozen)
     }
 
@@ -127,6 +135,11 @@ impl<'a> View<'a> {
         self.outcome(submitted).is_some_and(|outcome| outcome.verdict == Verdict::JudgeError)
     }
 
+    /// Among those that the reader may open.
+    pub fn judge_errors(self) -> impl Iterator<Item = &'a Submitted> {
+        self.openable_submissions().filter(move |it| self.is_judge_error(it))
+    }
+
     /// Whether its problem has changed since it was judged.
     pub fn is_outdated(self, submitted: &Submitted) -> bool {
         let judged_on = self.outcome(submitted).and_then(|outcome| outcome.revision);
@@ -141,6 +154,15 @@ impl<'a> View<'a> {
 
     pub fn message(self, id: u64) -> Option<&'a Posted> {
         numbered(&self.contest.messages, id).filter(|posted| self.may_read(posted))
+    }
+
+    /// A team does not learn who else was written to.
+    pub fn recipients(self, message: &'a Message) -> impl Iterator<Item = &'a String> {
+        message.to_teams.iter().filter(move |team| self.is_admin() || self.is(team))
+    }
+
+    pub fn open_questions(self) -> usize {
+        self.messages().filter(|posted| posted.is_open_question()).count()
     }
 
     fn may_read(self, Posted { message, .. }: &Posted) -> bool {

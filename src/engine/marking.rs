@@ -28,15 +28,30 @@ pub fn mark(
         Marking::UpToFirstFailure => Stop::AtFirstFailure,
     };
     let all = Vec::from_iter(&attempt.problem.cases);
+    let detailed = Detailed::FirstOfEachKind(DETAILED_FAILURES);
+    let (results, note) = settle(
+        all.len(),
+        |first| Ok(judge_cases(attempt, &all[first..], stop, detailed, executor)?),
+        |at| executor.alone(|| attempt.judge(all[at], &|_| Detail::Full)),
+    )?;
+    let near_miss = near_miss(attempt, &results);
+    let mut report = conclude(attempt, program, results);
+    report.notes.extend(note.into_iter().chain(near_miss));
+    Ok(report)
+}
+
+/// A result for each of `count` cases. `run_from` runs a case and all after it.
+fn settle(
+    count: usize,
+    run_from: impl Fn(usize) -> Result<Vec<CaseResult>, Fault>,
+    run_alone: impl Fn(usize) -> CaseResult,
+) -> Result<(Vec<CaseResult>, Option<Note>), Fault> {
     let (mut results, mut note) = (Vec::new(), None);
-    while results.len() < all.len() {
-        let cases = &all[results.len()..];
-        let detailed = Detailed::FirstOfEachKind(DETAILED_FAILURES);
-        let mut more = judge_cases(attempt, cases, stop, detailed, executor)?;
+    while results.len() < count {
+        let mut more = run_from(results.len())?;
         // If a TLE passes when it runs again, a failure with abridged evidence must not take its place.
         drop_later_evidence(&mut more);
-        let run_alone = |at: usize| executor.alone(|| attempt.judge(cases[at], &|_| Detail::Full));
-        note = confirm_timeouts(&mut more, run_alone).or(note);
+        note = confirm_timeouts(&mut more, |at| run_alone(results.len() + at)).or(note);
         // The cases that were skipped for a TLE must run after all, if that did not stand.
         let passed = more.iter().take_while(|case| case.verdict.is_pass()).count();
         if passed > 0 && more.get(passed).is_some_and(|case| case.verdict == Verdict::Skipped) {
@@ -45,10 +60,7 @@ pub fn mark(
         results.extend(more);
     }
     drop_later_evidence(&mut results);
-    let near_miss = near_miss(attempt, &results);
-    let mut report = conclude(attempt, program, results);
-    report.notes.extend(note.into_iter().chain(near_miss));
-    Ok(report)
+    Ok((results, note))
 }
 
 /// The line goes with its case, since it may quote values from a secret input.
@@ -129,6 +141,22 @@ mod tests {
             result(alone[at])
         });
         (results.map(|result| result.verdict), again)
+    }
+
+    #[test]
+    fn the_cases_after_a_timeout_that_does_not_repeat_are_run() {
+        let (loaded, alone) = ([AC, TLE, TLE, WA, AC], [AC, AC, AC, WA, AC]);
+        let result = |verdict| CaseResult::bare(&Case::default(), verdict);
+        let up_to_a_failure = |first: usize| {
+            let verdict = |at: usize| match loaded[first..at].iter().all(|it| *it == AC) {
+                true => loaded[at],
+                false => Verdict::Skipped,
+            };
+            Ok((first..loaded.len()).map(verdict).map(result).collect())
+        };
+        let (results, _) = settle(5, up_to_a_failure, |at| result(alone[at])).unwrap();
+        let verdicts = Vec::from_iter(results.iter().map(|result| result.verdict));
+        assert_eq!(verdicts, [AC, AC, AC, WA, Verdict::Skipped]);
     }
 
     #[test]

@@ -26,6 +26,22 @@ pub fn write_with(
     replace(path, fill).step(format_args!("write {}", path.display()))
 }
 
+/// Only its owner can ever read it, and it is on the disk when this returns.
+pub fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
+    let write = || {
+        let mut draft = private_draft(path)?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        Ok::<_, io::Error>(draft.persist(path)?)
+    };
+    write().map(drop).step(format_args!("write {}", path.display()))
+}
+
+/// An empty file that only its owner can read, and that can take the place of `path`.
+pub fn private_draft(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(parent_of(path))
+}
+
 /// Fails with `AlreadyExists` if anything has that name, even a broken link.
 pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft_of(path, |file| file.write_all(bytes))?.persist_noclobber(path)?;

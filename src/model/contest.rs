@@ -10,12 +10,15 @@ use super::{ByteSize, Column, Digest, Feedback, Languages, Moment};
 
 /// Stands in for a language where a problem takes files of answers.
 pub const ANSWERS: &str = "answers";
+/// No contest's `source_limit` is higher.
+pub const LARGEST_SUBMISSION: ByteSize = ByteSize::mib(16);
+pub const LONGEST_IDENTIFIER: usize = 36;
 pub const IDENTIFIER_RULE: &str =
     "use up to 36 of a-z, A-Z, 0-9, `_`, `-` and `.`, with no `-` or `.` first and no `.` last";
 
 /// Whether the Contest API allows it as an id.
 pub fn is_identifier(text: &str) -> bool {
-    (1..=36).contains(&text.len())
+    (1..=LONGEST_IDENTIFIER).contains(&text.len())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
         && !text.starts_with(['-', '.'])
         && !text.ends_with('.')
@@ -110,6 +113,10 @@ impl ContestSetup {
     /// With its place among the problems.
     pub fn problem(&self, name: &str) -> Option<(usize, &ContestProblem)> {
         self.problems.iter().enumerate().find(|(_, problem)| problem.name() == name)
+    }
+
+    pub fn has_points(&self) -> bool {
+        self.rules.scoring == ContestScoring::Points
     }
 
     /// What people call the language that has this key.

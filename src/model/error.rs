@@ -18,6 +18,11 @@ impl Refusal {
     pub fn new(what: impl Into<String>, help: impl Into<String>) -> Self {
         Self { what: what.into(), help: help.into() }
     }
+
+    /// On one line.
+    pub fn in_full(&self) -> String {
+        format!("{}; {}", self.what, self.help)
+    }
 }
 
 /// A fault of the judge, the machine or the problem. Shown as JE or "ungraded". Exit code 3.

@@ -6,6 +6,8 @@ use std::time::Duration;
 use jiff::{Span, SpanRelativeTo, Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
+use super::counted;
+
 const MINUTE: u64 = 60;
 const HOUR: u64 = 60 * MINUTE;
 const DAY: u64 = 24 * HOUR;
@@ -78,6 +80,20 @@ pub fn show_length(length: Duration) -> String {
     let seconds = length.as_secs();
     let days = if seconds >= DAY { format!("{} d ", seconds / DAY) } else { String::new() };
     format!("{days}{}:{:02}:{:02}", seconds % DAY / HOUR, seconds % HOUR / MINUTE, seconds % MINUTE)
+}
+
+/// In its two largest units: `2 days 3 hours`.
+pub fn length_in_words(length: Duration) -> String {
+    let seconds = length.as_secs();
+    let units = [
+        (seconds / DAY, "day"),
+        (seconds % DAY / HOUR, "hour"),
+        (seconds % HOUR / MINUTE, "minute"),
+        (seconds % MINUTE, "second"),
+    ];
+    let largest = units.into_iter().skip_while(|it| it.0 == 0).take(2).filter(|it| it.0 > 0);
+    let words = Vec::from_iter(largest.map(|(count, unit)| counted(count as usize, unit)));
+    if words.is_empty() { "no time".into() } else { words.join(" ") }
 }
 
 #[cfg(test)]

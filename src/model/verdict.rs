@@ -58,6 +58,11 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Unchecked | Self::JudgeError | Self::Skipped)
     }
 
+    /// A rejection of a program that compiled.
+    pub fn is_failed_run(self) -> bool {
+        self.is_rejection() && self != Self::CompileError
+    }
+
     /// Whether the case ran, and nothing was found wrong.
     pub fn is_pass(self) -> bool {
         matches!(self, Self::Accepted | Self::Unchecked)

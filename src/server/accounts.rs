@@ -26,10 +26,12 @@ pub struct Enrolment {
 impl Enrolment {
     pub async fn prepare(server: &Server, listed: Vec<ListedAccount>) -> Result<Self, Failure> {
         check_room(server, listed.iter().map(|it| &it.account))?;
-        let one = |ListedAccount { mut account, password }| async move {
-            if let Some(member) = server.journal.contest().member(&account.username) {
-                account.username = member.account.username.clone();
-            }
+        let one = |listed: ListedAccount| async move {
+            let account = {
+                let contest = server.journal.contest();
+                listed.over(contest.member(&listed.account.username).map(|old| &old.account))
+            };
+            let password = listed.password;
             let stored = server.database().password_hash(&account.username).await?;
             let is_generated = password.is_none();
             let Some(password) = password.or(stored.is_none().then(new_password).transpose()?)
@@ -90,8 +92,7 @@ impl Enrolment {
 
     /// For one account, which need not exist yet.
     pub async fn with_new_password(server: &Server, account: Account) -> Result<Self, Failure> {
-        Self::prepare(server, vec![ListedAccount { account, password: Some(new_password()?) }])
-            .await
+        Self::prepare(server, vec![ListedAccount::new(account, Some(new_password()?))]).await
     }
 }
 

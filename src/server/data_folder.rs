@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+use crate::files::atomic;
 use crate::files::digest_folder::DigestFolder;
 use crate::files::path::shown;
 use crate::model::{Error, Fault, Moment, Refusal, Step};
@@ -58,14 +59,7 @@ impl DataFolder {
         text: &[u8],
     ) -> Result<PathBuf, Fault> {
         let path = self.path.join(format!("slips-{}.{extension}", moment.format("%Y%m%d-%H%M%S")));
-        let write = || {
-            // A temporary file is private from the start, whatever the folder's mode.
-            let mut draft = tempfile::NamedTempFile::new_in(&self.path)?;
-            io::Write::write_all(&mut draft, text)?;
-            draft.as_file().sync_all()?;
-            Ok::<_, io::Error>(draft.persist(&path)?)
-        };
-        write().step(format_args!("write {}", shown(&path)))?;
+        atomic::write_private(&path, text)?;
         Ok(path)
     }
 }

@@ -41,8 +41,7 @@ const HEADERS: [(HeaderName, &str); 5] = [
 
 pub async fn answer(server: Arc<Server>, peer: IpAddr, request: Request<Incoming>) -> Reply {
     let (head, body) = request.into_parts();
-    let path = head.uri.path();
-    let is_api = path == "/api" || path.starts_with("/api/");
+    let is_api = routes::is_api(head.uri.path());
     let address = client_address(&server, peer, &head);
     let mut caller = Caller { address, username: None, session: None };
     let has_body = !body.is_end_stream();

@@ -106,11 +106,19 @@ pub fn find(method: &Method, path: &str) -> Result<(&'static Route, Parameters),
     })
 }
 
+pub fn is_api(path: &str) -> bool {
+    segments(path).next() == Some("api")
+}
+
+fn segments(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter(|segment| !segment.is_empty())
+}
+
 fn parameters(pattern: &'static str, path: &str) -> Option<Parameters> {
-    let mut segments = path.split('/').filter(|segment| !segment.is_empty());
+    let mut given = segments(path);
     let mut found = Vec::new();
-    for expected in pattern.split('/').filter(|segment| !segment.is_empty()) {
-        let segment = segments.next()?;
+    for expected in segments(pattern) {
+        let segment = given.next()?;
         match expected.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
             Some(name) => {
                 found.push((name, percent_decode_str(segment).decode_utf8().ok()?.into()))
@@ -119,5 +127,5 @@ fn parameters(pattern: &'static str, path: &str) -> Option<Parameters> {
             None => return None,
         }
     }
-    segments.next().is_none().then_some(found)
+    given.next().is_none().then_some(found)
 }

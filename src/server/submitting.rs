@@ -20,14 +20,14 @@ pub async fn submit(call: &Call, problem: &str, mut upload: Upload) -> Result<u6
     let admitted = |view: View| {
         view.admit(problem).map(|problem| (view.contest.setup.clone(), problem.clone()))
     };
-    let (setup, rules) = call.view_at(call.arrived, admitted)?;
+    let (setup, chosen) = call.view_at(call.arrived, admitted)?;
     let program = blocking(move || {
         if let [(_, bytes)] = &upload.files[..]
             && FileKind::of(bytes) == FileKind::Zip
         {
             upload.files = unzipped(bytes, setup.rules.source_limit)?;
         }
-        Ok::<_, Failure>(upload.into_program(&setup, &rules)?)
+        Ok::<_, Failure>(upload.into_program(&setup, &chosen)?)
     });
     let program = program.await??;
 

@@ -177,9 +177,7 @@ impl SpecRoles {
 fn as_fault(error: Error) -> Fault {
     match error {
         Error::Fault(fault) => fault,
-        Error::Refusal(Refusal { what, help }) => {
-            Fault::new("generate an input", format!("{what}; {help}"))
-        }
+        Error::Refusal(refusal) => Fault::new("generate an input", refusal.in_full()),
     }
 }
 

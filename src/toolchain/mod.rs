@@ -135,18 +135,21 @@ impl Toolchain {
         })
     }
 
-    /// The user's files that `target` is made from now, by absolute paths, whether or not it compiles.
-    /// What the environment's libraries hold is left out.
-    pub fn files_of(&self, target: &Target, options: &BuildOptions) -> Vec<PathBuf> {
+    /// The source at `path`, with the files around it that a build takes for its own.
+    pub fn project_of(&self, path: &Path, options: &BuildOptions) -> Project {
         let Self { settings, languages, tools } = self;
         let request =
             BuildRequest { settings, languages, tools, options, cancel: &CancelToken::default() };
+        own_files::project(&request, &tools.machine.absolute(path))
+    }
+
+    /// The user's files that `target` is made from now, by absolute paths, whether or not it compiles.
+    /// What the environment's libraries hold is left out.
+    pub fn files_of(&self, target: &Target, options: &BuildOptions) -> Vec<PathBuf> {
         let on_disk = |files: &NamedFiles| -> Vec<PathBuf> {
             files.iter().filter_map(|(_, file)| Some(data::path(file)?.to_owned())).collect()
         };
-        let with_parts = |path: &Path| {
-            on_disk(&own_files::project(&request, &tools.machine.absolute(path)).files)
-        };
+        let with_parts = |path: &Path| on_disk(&self.project_of(path, options).files);
         let files = match target {
             Target::Path(path) => with_parts(path),
             Target::Bundle(Bundle { path, include }) => {
@@ -158,7 +161,7 @@ impl Toolchain {
                 .flat_map(with_parts)
                 .collect(),
         };
-        files.iter().map(|file| tools.machine.absolute(file)).collect()
+        files.iter().map(|file| self.tools.machine.absolute(file)).collect()
     }
 
     fn is_only_source(&self, path: &Path) -> bool {

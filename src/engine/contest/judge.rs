@@ -107,12 +107,12 @@ impl ContestJudge {
                 Ok(BuildOutcome::CompileError { language, output }) => {
                     RunReport::compile_error(&name, language, output)
                 }
-                Ok(BuildOutcome::MissingCompiler(Refusal { what, help })) => {
-                    return Err(Fault::new("compile it", format!("{what}; {help}")));
+                Ok(BuildOutcome::MissingCompiler(refusal)) => {
+                    return Err(Fault::new("compile it", refusal.in_full()));
                 }
                 // Such as a language for which the problem has no grader.
-                Err(Error::Refusal(Refusal { what, help })) => {
-                    RunReport::compile_error(&name, language.into(), format!("{what}; {help}"))
+                Err(Error::Refusal(refusal)) => {
+                    RunReport::compile_error(&name, language.into(), refusal.in_full())
                 }
                 Err(Error::Fault(fault)) => return Err(fault),
             };

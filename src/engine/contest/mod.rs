@@ -6,7 +6,9 @@
 mod edition;
 mod judge;
 mod pack;
+mod sending;
 
 pub use edition::Edition;
 pub use judge::{ContestJudge, require_confinement};
 pub use pack::{PackRequest, PackedContest, PackedProblem, pack, settings};
+pub use sending::files_to_submit;

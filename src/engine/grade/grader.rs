@@ -10,8 +10,8 @@ use crate::course::Course;
 use crate::engine::context::Context;
 use crate::files::workspace;
 use crate::model::{
-    CancelToken, Choose, Digest, Error, Fault, Problem, Project, Refusal, RunReport, Step,
-    SubmissionRules, fault_message,
+    CancelToken, Choose, Digest, Error, Fault, Problem, Project, RunReport, Step, SubmissionRules,
+    fault_message,
 };
 use crate::roster::{HandIn, Snapshot};
 use crate::store::Store;
@@ -57,9 +57,7 @@ impl Grader<'_> {
             Ok(BuildOutcome::CompileError { language, output }) => Ok(BuiltHandIn::Failed(
                 RunReport::compile_error(&hand_in.file.name, language, output).into(),
             )),
-            Ok(BuildOutcome::MissingCompiler(Refusal { what, help })) => {
-                Err(Obstacle::Fault(format!("{what}; {help}")))
-            }
+            Ok(BuildOutcome::MissingCompiler(refusal)) => Err(Obstacle::Fault(refusal.in_full())),
             Err(Error::Refusal(refusal)) => Err(Obstacle::Unusable(refusal.what)),
             Err(Error::Fault(fault)) => Err(fault.into()),
         }

@@ -68,7 +68,7 @@ impl SubmissionJudge<'_> {
                     Ok(RunReport::compile_error(&submission.name, language, output))
                 }
                 Ok(BuildOutcome::MissingCompiler(refusal)) => {
-                    Err(Unjudged::Skipped(format!("{}; {}", refusal.what, refusal.help)))
+                    Err(Unjudged::Skipped(refusal.in_full()))
                 }
                 Err(unjudged) => Err(unjudged),
             };
@@ -101,7 +101,7 @@ impl SubmissionJudge<'_> {
         let target = Target::Bundle(submission.program.clone());
         self.context.build(&target, &rules, cancel).map_err(|error| match error {
             Error::Refusal(refusal) => {
-                let reason = format!("{}; {}", refusal.what, refusal.help);
+                let reason = refusal.in_full();
                 if path.exists() && source::language_of(toolchain.languages(), path).is_none() {
                     Unjudged::Skipped(reason)
                 } else {

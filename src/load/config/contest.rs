@@ -8,13 +8,12 @@ use super::schema::{ContestTable, FeedbackName};
 use super::{Config, suggest};
 use crate::builtin;
 use crate::model::{
-    ByteSize, ContestRules, ContestScoring, ContestSettings, Feedback, IDENTIFIER_RULE, Refusal,
-    is_identifier, printable,
+    ByteSize, ContestRules, ContestScoring, ContestSettings, Feedback, IDENTIFIER_RULE,
+    LARGEST_SUBMISSION, Refusal, is_identifier, printable,
 };
 
 const USUAL_PENALTY: Duration = Duration::from_secs(20 * 60);
 const USUAL_SOURCE_LIMIT: ByteSize = ByteSize::kib(256);
-const LARGEST_SOURCE_LIMIT: ByteSize = ByteSize::mib(16);
 const USUAL_SUBMISSIONS_PER_MINUTE: usize = 20;
 
 impl Config {
@@ -61,10 +60,9 @@ impl Config {
                 suggest(key.get_ref(), self.languages().keys().map(String::as_str).collect());
             return Err(self.refuse(key, format!("unknown language `{key}`"), help));
         }
-        if let Some(limit) =
-            source_limit.as_ref().filter(|it| it.get_ref().0 > LARGEST_SOURCE_LIMIT)
+        if let Some(limit) = source_limit.as_ref().filter(|it| it.get_ref().0 > LARGEST_SUBMISSION)
         {
-            let what = format!("the `source_limit` is past the limit of {LARGEST_SOURCE_LIMIT}");
+            let what = format!("the `source_limit` is past the limit of {LARGEST_SUBMISSION}");
             return Err(self.refuse(limit, what, "write its unit, as in \"256KiB\""));
         }
         Ok(())

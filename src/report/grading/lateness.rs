@@ -1,10 +1,9 @@
 //! How a hand-in's time, and what it cost, are told.
 
-use std::time::Duration;
-
 use super::marks::is_late;
 use crate::model::{
-    Gradebook, Lateness, Mark, Points, Row, Site, TimeRecord, counted, show_decimal, show_moment,
+    Gradebook, Lateness, Mark, Points, Row, Site, TimeRecord, length_in_words, show_decimal,
+    show_moment,
 };
 
 /// When it was handed in, by which record, and what follows from that.
@@ -22,7 +21,8 @@ pub fn remark(mark: &Mark) -> Option<String> {
         TimeRecord::Roster => "the class list",
         TimeRecord::File => "the file's own time",
     };
-    let when = late_by.map_or("in time for".into(), |late| format!("{} after", span(late)));
+    let when =
+        late_by.map_or("in time for".into(), |late| format!("{} after", length_in_words(late)));
     let (time, deadline) = (show_moment(time), show_moment(deadline));
     let kind = if *is_extended { "extended deadline" } else { "deadline" };
     let earned =
@@ -38,19 +38,6 @@ pub fn remark(mark: &Mark) -> Option<String> {
         "Handed in at {time}, by {record}: {when} the {kind} of {deadline}.{}",
         cost.unwrap_or_default()
     ))
-}
-
-/// In its two largest units.
-fn span(time: Duration) -> String {
-    let seconds = time.as_secs() as usize;
-    let units = [
-        (seconds / 86_400, "day"),
-        (seconds / 3600 % 24, "hour"),
-        (seconds / 60 % 60, "minute"),
-        (seconds % 60, "second"),
-    ];
-    let largest = units.into_iter().skip_while(|it| it.0 == 0).take(2).filter(|it| it.0 > 0);
-    Vec::from_iter(largest.map(|(count, unit)| counted(count, unit))).join(" ")
 }
 
 /// The latest of the row's times.

@@ -234,7 +234,7 @@ fn conclusion(page: &mut Page, report: &RunReport, complete: bool) {
 
 /// It counts no cases, since those that are shown may not be the ones that decided.
 fn conclusion_in_contest(page: &mut Page, report: &RunReport) {
-    let has_run = report.verdict.is_rejection() && report.verdict != Verdict::CompileError;
+    let has_run = report.verdict.is_failed_run();
     let is_unexplained = has_run && deciding_case(&report.cases).is_none();
     verdict_line(page, report, Vec::from_iter(is_unexplained.then(|| "on a hidden case".into())));
 }

@@ -49,8 +49,8 @@ pub async fn access(call: Call) -> Answer {
             None => &[],
         };
         let is_given = |property: &&str| match *property {
-            "penalty_time" => !objects::is_scored(view),
-            "max_score" | "score" => objects::is_scored(view),
+            "penalty_time" => !view.contest.setup.has_points(),
+            "max_score" | "score" => view.contest.setup.has_points(),
             "max_run_time" => view.is_admin(),
             _ => true,
         };

@@ -138,6 +138,8 @@ struct Feed {
     news: watch::Receiver<()>,
     /// With `stream=false`, it ends after one batch.
     follows: bool,
+    /// Of the caller, when it began. A new password ends it.
+    password_hash: Option<String>,
     _place: Held<String>,
 }
 
@@ -150,6 +152,11 @@ impl Feed {
             if is_over || !self.call.view(|view| self.sent.cursor.can_resume(view)) {
                 return None;
             } else if self.call.view(|view| self.sent.is_behind(view)) {
+                // The client can resume, so trouble with the database may end it too.
+                let hash = self.call.server.database().password_hash(self.call.username()).await;
+                if hash.ok()? != self.password_hash {
+                    return None;
+                }
                 let lines;
                 (lines, self) = blocking(move || {
                     let journal = &self.call.server.journal;
@@ -187,8 +194,15 @@ pub async fn get(call: Call) -> Answer {
         DenialKind::TooOften.because(format!("you have {MOST_FEEDS} feeds open"), "close one")
     })?;
     let follows = call.query.text("stream") != "false";
-    let feed =
-        Feed { call, sent: Sent { cursor, ..Sent::default() }, news, follows, _place: place };
+    let password_hash = call.server.database().password_hash(call.username()).await?;
+    let feed = Feed {
+        call,
+        password_hash,
+        sent: Sent { cursor, ..Sent::default() },
+        news,
+        follows,
+        _place: place,
+    };
     let lines =
         stream::unfold(feed, async |feed| feed.next().await.map(|(lines, feed)| (Ok(lines), feed)));
     // Without this, nginx holds events back until its buffer is full.

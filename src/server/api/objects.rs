@@ -9,8 +9,7 @@ use crate::contest::{
     Account, Judgement, Member, Milestones, Posted, Role, Standing, Standings, Submission, View,
 };
 use crate::model::{
-    ANSWERS, ContestProblem, ContestScoring, LONGEST_CONTEST, Moment, Points, Verdict,
-    problem_label,
+    ANSWERS, ContestProblem, LONGEST_CONTEST, Moment, Points, Syntax, Verdict, problem_label,
 };
 use crate::server::journal::Journal;
 
@@ -88,10 +87,6 @@ pub fn collection(journal: &Journal, view: View, name: &str, wanted: Wanted) -> 
     Some(objects)
 }
 
-pub fn is_scored(view: View) -> bool {
-    view.contest.setup.rules.scoring == ContestScoring::Points
-}
-
 /// The schemas allow some properties to be missing, but not to be null.
 pub fn without_nulls(mut object: Value) -> Value {
     object.as_object_mut().into_iter().for_each(|it| it.retain(|_, value| !value.is_null()));
@@ -112,9 +107,9 @@ pub fn contest(view: View) -> Value {
         "duration": relative_time(schedule.duration.unwrap_or(LONGEST_CONTEST)),
         "scoreboard_freeze_duration": schedule.freeze_length().map(relative_time),
         "scoreboard_thaw_time": schedule.thaw.map(Moment::iso),
-        "scoreboard_type": if is_scored(view) { "score" } else { "pass-fail" },
+        "scoreboard_type": if view.contest.setup.has_points() { "score" } else { "pass-fail" },
     });
-    if !is_scored(view) {
+    if !view.contest.setup.has_points() {
         contest["penalty_time"] = relative_time(rules.penalty).into();
     }
     contest
@@ -130,7 +125,7 @@ fn verdict(verdict: Verdict) -> Value {
     json!({
         "id": judgement_type(verdict),
         "name": verdict.words(),
-        "penalty": verdict.is_rejection() && verdict != Verdict::CompileError,
+        "penalty": verdict.is_failed_run(),
         "solved": verdict == Verdict::Accepted,
     })
 }
@@ -161,7 +156,7 @@ fn problem(view: View, (place, problem): (usize, &ContestProblem)) -> Value {
         "memory_limit": problem.memory_limit.as_kib() / 1024,
         "code_limit": view.contest.setup.rules.source_limit.as_kib(),
         "test_data_count": problem.case_count,
-        "max_score": is_scored(view).then(|| weighted(problem, Points::FULL)),
+        "max_score": view.contest.setup.has_points().then(|| weighted(problem, Points::FULL)),
     }))
 }
 
@@ -181,9 +176,10 @@ pub fn submission(view: View, submission: &Submission) -> Value {
     let href = format!("contests/{}/submissions/{id}/files", view.contest.setup.rules.id);
     let zip = json!({ "href": href, "filename": "files.zip", "mime": "application/zip" });
     let main = submission.files.first().filter(|_| is_open).map(|file| file.path.as_str());
-    let entry_point = match submission.language.as_str() {
-        "java" => main.and_then(|path| Path::new(path).file_stem()?.to_str()),
-        "python" | "python2" | "javascript" => main,
+    let language = view.contest.setup.languages.get(&submission.language);
+    let entry_point = match language.map(|language| language.syntax) {
+        Some(Syntax::Java) => main.and_then(|path| Path::new(path).file_stem()?.to_str()),
+        Some(Syntax::Python | Syntax::Javascript) => main,
         _ => None,
     };
     json!({
@@ -200,7 +196,7 @@ pub fn submission(view: View, submission: &Submission) -> Value {
 
 fn judgement(view: View, (judgement, submission): (&Judgement, &Submission)) -> Value {
     let Judgement { id, outcome, is_current, .. } = judgement;
-    let problem = view.problem(&submission.problem).filter(|_| is_scored(view));
+    let problem = view.problem(&submission.problem).filter(|_| view.contest.setup.has_points());
     let score = Points::new(outcome.score.unwrap_or_default());
     without_nulls(json!({
         "id": id.to_string(),
@@ -218,7 +214,7 @@ fn judgement(view: View, (judgement, submission): (&Judgement, &Submission)) -> 
 }
 
 pub fn clarification(view: View, Posted { message, at, .. }: &Posted) -> Value {
-    let to_teams = message.to_teams.iter().filter(|team| view.is_admin() || view.is(team));
+    let to_teams = view.recipients(message);
     without_nulls(json!({
         "id": message.id.to_string(),
         "from_team_id": message.from_team,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::objects::{is_scored, state, weighted, without_nulls};
+use super::objects::{state, weighted, without_nulls};
 use super::wire::{contest_time, invalid, relative_time};
 use crate::contest::{Denial, Standing, View};
 use crate::server::call::Call;
@@ -26,7 +26,7 @@ pub async fn get(call: Call) -> Answer {
 }
 
 fn row(view: View, standing: &Standing) -> Value {
-    let mut score = match is_scored(view) {
+    let mut score = match view.contest.setup.has_points() {
         true => json!({ "score": standing.points.value() }),
         false => {
             json!({ "num_solved": standing.solved, "total_time": relative_time(standing.total_time) })
@@ -34,7 +34,7 @@ fn row(view: View, standing: &Standing) -> Value {
     };
     score["time"] = standing.improved.map(relative_time).into();
     let problems = view.problems().iter().zip(&standing.cells).map(|(problem, cell)| {
-        let score = is_scored(view).then(|| weighted(problem, cell.score));
+        let score = view.contest.setup.has_points().then(|| weighted(problem, cell.score));
         without_nulls(json!({
             "problem_id": problem.name(),
             "num_judged": cell.tries,

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::contest::{Denial, DenialKind, View};
-use crate::model::{Moment, Refusal, Verdict, clip, printable};
+use crate::model::{Moment, Verdict, clip, printable};
 use crate::server::call::Call;
 use crate::server::reply::{Answer, Failure, JSON, Reply};
 
@@ -83,8 +83,8 @@ pub fn created(call: &Call, id: u64, object: &Value) -> Answer {
 }
 
 pub fn failed(failure: &Failure) -> Reply {
-    let (status, Refusal { what, help }) = (failure.status(), failure.in_words());
-    let body = json!({ "code": status.as_u16(), "message": format!("{what}; {help}") });
+    let status = failure.status();
+    let body = json!({ "code": status.as_u16(), "message": failure.in_words().in_full() });
     let reply = Reply::of(JSON, body.to_string()).status(status);
     match status {
         StatusCode::UNAUTHORIZED => {

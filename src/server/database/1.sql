@@ -41,7 +41,7 @@ CREATE TABLE jobs (
     submission BIGINT NOT NULL,
     -- 0 for a first judgement.
     rejudge BIGINT NOT NULL,
-    -- Empty in a rejudge, which takes turns as one team.
+    -- Empty in a rejudge, which waits behind all first judgements.
     team TEXT NOT NULL,
     turn BIGINT NOT NULL,
     language TEXT NOT NULL,

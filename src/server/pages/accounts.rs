@@ -46,11 +46,15 @@ pub async fn add(call: Call) -> Answer {
             let role =
                 if form.text("role") == Role::Admin.word() { Role::Admin } else { Role::Team };
             let account = Account::new(form.text("username"), form.text("name"), role)?;
-            (vec![ListedAccount { account: account.clone(), password: None }], Some(account))
+            (vec![ListedAccount::new(account.clone(), None)], Some(account))
         }
     };
-    let is_own = |it: &&ListedAccount| it.account.username.eq_ignore_ascii_case(call.username());
-    if lone.is_none() && listed.iter().filter(is_own).any(|it| it.account.role != Role::Admin) {
+    let demotes_caller = call.view(|view| {
+        let mut own =
+            listed.iter().filter(|it| it.account.username.eq_ignore_ascii_case(call.username()));
+        own.any(|it| it.over(view.reader.map(|reader| &reader.account)).role != Role::Admin)
+    });
+    if lone.is_none() && demotes_caller {
         let what = "the file would make you a team";
         return Err(DenialKind::Invalid
             .because(what, "give your own line the role `admin`")
@@ -79,14 +83,18 @@ pub async fn change(call: Call) -> Answer {
             enrolment.commit(&call.server, call.username()).await?;
             return slips::page(&call, &enrolment.slips);
         }
-        _ => return Err(DenialKind::Invalid.because("no button was pressed", "press one").into()),
+        _ => return Err(Denial::no_button().into()),
     };
     call.record(|view| view.disqualify(username, reason)).await?;
     Ok(Reply::redirect(SAVED))
 }
 
 pub async fn set_join_code(call: Call) -> Answer {
-    let code = (call.form.text("action") == "new").then(new_password).transpose()?;
+    let code = match call.form.text("action") {
+        "new" => Some(new_password()?),
+        "close" => None,
+        _ => return Err(Denial::no_button().into()),
+    };
     call.record(|_| Ok(Entry::JoinCodeSet(code))).await?;
     Ok(Reply::redirect(SAVED))
 }

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::frame::Page;
 use super::parts::{SubmissionRow, SubmissionTable, When, name_of};
-use crate::contest::{DenialKind, Entry, Phase, Record, View};
+use crate::contest::{Denial, Entry, Phase, Record, View};
 use crate::model::{ContestProblem, Refusal, counted, read_length, show_length};
 use crate::server::call::Call;
 use crate::server::database::QueuedJob;
@@ -63,23 +63,12 @@ pub async fn page(call: Call) -> Answer {
             figures: [
                 ("Teams", "/admin/accounts", view.teams().count()),
                 ("Submissions", "/submissions", all().count()),
-                (
-                    "Judge errors",
-                    "/submissions?verdict=JE",
-                    all().filter(|it| view.is_judge_error(it)).count(),
-                ),
-                (
-                    "Open questions",
-                    "/questions",
-                    view.messages().filter(|it| it.is_open_question()).count(),
-                ),
+                ("Judge errors", "/submissions?verdict=JE", view.judge_errors().count()),
+                ("Open questions", "/questions", view.open_questions()),
             ],
             queue_length,
             queue: jobs.iter().filter_map(queued).collect(),
-            errors: SubmissionTable::of(
-                view,
-                all().filter(|it| view.is_judge_error(it)).take(MOST_ROWS),
-            ),
+            errors: SubmissionTable::of(view, view.judge_errors().take(MOST_ROWS)),
             outdated: all().filter(|it| view.is_outdated(it)).count(),
             has_rejudge: view.rejudge().is_some(),
             problems: view.problems(),
@@ -137,7 +126,7 @@ pub async fn set_clock(call: Call) -> Answer {
         "extend" => view.extend(extension()?),
         "unfreeze" => view.thaw(view.now),
         "finalize" => view.finalize(),
-        _ => Err(DenialKind::Invalid.because("no button was pressed", "press one")),
+        _ => Err(Denial::no_button()),
     })
     .await?;
     Ok(Reply::redirect("/admin?done=clock"))

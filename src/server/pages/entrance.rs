@@ -1,22 +1,20 @@
-//! Signing in, joining and signing out, and the page for a request that is turned away.
+//! Signing in, joining and signing out.
 
 use askama::Template;
-use hyper::StatusCode;
 use hyper::header::SET_COOKIE;
-use hyper::http::request::Parts;
 
+use super::error::status_of;
 use super::frame::Page;
-use crate::contest::{
-    Account, Denial, DenialKind, LONGEST_NAME, ListedAccount, Role, check_password,
-};
+use crate::contest::{Account, DenialKind, LONGEST_NAME, ListedAccount, Role, check_password};
 use crate::model::{Digest, Moment, Refusal};
 use crate::server::accounts::Enrolment;
-use crate::server::call::{Call, Caller};
+use crate::server::call::Call;
 use crate::server::credentials::new_token;
 use crate::server::database::SESSION_LENGTH;
 use crate::server::form::Form;
-use crate::server::reply::{Answer, Failure, Reply, in_url};
+use crate::server::reply::{Answer, Failure, Reply};
 use crate::server::shared::Server;
+use crate::server::throttle::network_of;
 
 /// What guesses at the join code are counted against. No username is like it.
 const JOIN_CODE: &str = "the join code";
@@ -35,13 +33,6 @@ struct Join<'a> {
     typed: &'a Form,
     can_join: bool,
     error: Option<Refusal>,
-}
-
-#[derive(Template)]
-#[template(path = "error.html", config = "src/server/pages/askama.toml")]
-struct ErrorPage {
-    error: Option<Refusal>,
-    heading: &'static str,
 }
 
 /// Browsers share cookies between ports, so each contest has its own.
@@ -92,7 +83,7 @@ pub async fn join(call: Call) -> Answer {
 async fn enrol(call: &Call) -> Result<String, Failure> {
     let (server, typed, address) = (&call.server, &call.form, call.caller.address);
     // The address is in the target, so that no guesser can shut everyone else out.
-    let target = format!("{JOIN_CODE} from {address}");
+    let target = format!("{JOIN_CODE} from {}", network_of(address));
     server.credentials.check_may_guess(&target, address)?;
     if !call.view(|view| view.is_join_code(typed.text("code"))) {
         server.credentials.count_wrong(&target, address);
@@ -105,8 +96,7 @@ async fn enrol(call: &Call) -> Result<String, Failure> {
     server.journal.contest().check_is_new(&account)?;
     // Each account that is made counts as a guess would, so that one address makes only so many.
     server.credentials.count_wrong(&format!("{JOIN_CODE} for {}", account.username), address);
-    let listed =
-        ListedAccount { account: account.clone(), password: Some(typed.text("password").into()) };
+    let listed = ListedAccount::new(account.clone(), Some(typed.text("password").into()));
     let enrolment = Enrolment::prepare(server, vec![listed]).await?;
     enrolment.commit_if(server, "", |contest| contest.check_is_new(&account)).await?;
     Ok(account.username)
@@ -116,13 +106,6 @@ async fn enrol(call: &Call) -> Result<String, Failure> {
 fn again(call: &Call, page: Page, failure: &Failure) -> Answer {
     let reply = call.view(|view| page.still_reply(view, &call.caller, &call.path))?;
     Ok(reply.status(status_of(failure)))
-}
-
-/// A 401 would promise a way of signing in that pages do not have.
-fn status_of(failure: &Failure) -> StatusCode {
-    Some(failure.status())
-        .filter(|&it| it != StatusCode::UNAUTHORIZED)
-        .unwrap_or(StatusCode::FORBIDDEN)
 }
 
 async fn let_in(call: &Call, username: &str) -> Answer {
@@ -151,27 +134,4 @@ fn cookie(server: &Server, token: &str, seconds: u64) -> String {
 pub async fn sign_out(call: Call) -> Answer {
     call.server.database().end_session(Digest::of(&call.caller.session)).await?;
     Ok(Reply::redirect("/sign-in").with(SET_COOKIE, &cookie(&call.server, "", 0)))
-}
-
-pub fn failed(server: &Server, caller: &Caller, head: &Parts, failure: &Failure) -> Reply {
-    let needs_sign_in =
-        matches!(failure, Failure::Denied(Denial { kind: DenialKind::NotSignedIn, .. }));
-    if needs_sign_in && head.method.is_safe() {
-        let wanted = head.uri.path_and_query().map_or("/", |it| it.as_str());
-        return match wanted {
-            "/" => Reply::redirect("/sign-in"),
-            _ => Reply::redirect(&format!("/sign-in?next={}", in_url(wanted))),
-        };
-    }
-    let (status, error) = (status_of(failure), failure.in_words());
-    let heading = match status {
-        StatusCode::NOT_FOUND => "Nothing is here",
-        StatusCode::SERVICE_UNAVAILABLE => "The server is in trouble",
-        _ => "That did not work",
-    };
-    let contest = server.journal.contest();
-    let view = contest.view(caller.username.as_deref(), Moment::now());
-    let page = Page::new(heading, &ErrorPage { error: Some(error.clone()), heading });
-    let reply = page.map_err(Failure::from).and_then(|page| page.still_reply(view, caller, ""));
-    reply.unwrap_or_else(|_| Reply::of("text/plain", error.what)).status(status)
 }

@@ -153,8 +153,8 @@ fn links(view: View, current: &str) -> Vec<Link> {
     let (is_signed_in, is_admin) = (view.reader.is_some(), view.is_admin());
     let (mut questions, mut errors) = (0, 0);
     if is_admin {
-        questions = view.messages().filter(|it| it.is_open_question()).count();
-        errors = view.openable_submissions().filter(|it| view.is_judge_error(it)).count();
+        questions = view.open_questions();
+        errors = view.judge_errors().count();
     }
     let all = [
         ("/", "Problems", 0, is_signed_in),

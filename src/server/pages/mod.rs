@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod admin;
 pub mod entrance;
+mod error;
 pub mod frame;
 mod parts;
 pub mod problems;
@@ -13,4 +14,5 @@ pub mod slips;
 pub mod submission;
 pub mod submissions;
 
-pub use entrance::{cookie_name, failed};
+pub use entrance::cookie_name;
+pub use error::failed;

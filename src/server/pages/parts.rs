@@ -7,7 +7,7 @@ use askama::Template;
 use askama::filters::HtmlSafe;
 
 use crate::contest::{Outcome, Submitted, View};
-use crate::model::{ContestScoring, Moment, Points, Verdict, problem_label, show_length};
+use crate::model::{Moment, Points, Verdict, problem_label, show_length};
 use crate::report::grading::verdict_class;
 use crate::server::form::Form;
 use crate::server::reply::in_url;
@@ -58,7 +58,7 @@ impl Badge {
         let Some(&Outcome { verdict, score, .. }) = outcome else {
             return Self { class: "none", text: "waiting".into() };
         };
-        let has_points = view.contest.setup.rules.scoring == ContestScoring::Points;
+        let has_points = view.contest.setup.has_points();
         let points = score.filter(|_| has_points && verdict != Verdict::CompileError);
         let points = points.map(|score| format!(" · {}", Points::new(score))).unwrap_or_default();
         let class = verdict_class(verdict, score.unwrap_or_default());

@@ -8,7 +8,7 @@ use super::frame::Page;
 use super::parts::{SubmissionTable, When, problem_title};
 use crate::contest::{Cell, Denial, DenialKind, Phase, Upload, View};
 use crate::model::{
-    ANSWERS, ByteSize, ContestProblem, ContestScoring, Feedback, Points, Refusal, counted,
+    ANSWERS, ByteSize, ContestProblem, ContestScoring, Feedback, Points, Refusal, length_in_words,
     problem_label, show_decimal, show_time,
 };
 use crate::server::call::Call;
@@ -104,7 +104,7 @@ fn limits(view: View, problem: &ContestProblem) -> String {
 }
 
 fn progress(view: View, cell: &Cell) -> Option<(&'static str, String)> {
-    let has_points = view.contest.setup.rules.scoring == ContestScoring::Points;
+    let has_points = view.contest.setup.has_points();
     Some(match cell {
         _ if cell.is_solved => ("good", "solved".into()),
         _ if cell.score > Points::NONE && has_points => ("part", format!("{} of 100", cell.score)),
@@ -123,12 +123,11 @@ fn own_submissions(view: View, problem: Option<&str>) -> SubmissionTable {
 
 fn rules(view: View) -> Vec<String> {
     let rules = &view.contest.setup.rules;
-    let minutes = |length: std::time::Duration| counted(length.as_secs() as usize / 60, "minute");
     let scoring = match rules.scoring {
         ContestScoring::Icpc => format!(
             "The most problems solved wins, and then the least time. Each rejected try at a problem \
              that you then solve adds {}. A compile error adds nothing.",
-            minutes(rules.penalty)
+            length_in_words(rules.penalty)
         ),
         ContestScoring::Points => "Your best submission to each problem counts.".into(),
     };
@@ -140,7 +139,8 @@ fn rules(view: View) -> Vec<String> {
         Feedback::Verdict => "You see only the verdict of a submission.",
     };
     let freeze = view.contest.schedule.freeze_length().filter(|_| view.sees_scoreboard());
-    let freeze = freeze.map(|it| format!("The scoreboard freezes {} before the end.", minutes(it)));
+    let freeze =
+        freeze.map(|it| format!("The scoreboard freezes {} before the end.", length_in_words(it)));
     [scoring, feedback.into()].into_iter().chain(freeze).collect()
 }
 

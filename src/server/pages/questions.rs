@@ -71,7 +71,7 @@ fn thread<'a>(view: View<'a>, messages: &[&'a Posted]) -> Thread<'a> {
     let line = |posted: &&'a Posted| {
         let message = &posted.message;
         let name = |team: &String| if view.is(team) { "you".into() } else { name_of(view, team) };
-        let to_teams = message.to_teams.iter().filter(|team| view.is_admin() || view.is(team));
+        let to_teams = view.recipients(message);
         let heading = match &message.from_team {
             Some(team) => format!("From {}", name(team)),
             None if message.is_for_everyone() => "From the judges, to everyone".into(),

@@ -7,7 +7,7 @@ use askama::Template;
 use super::frame::Page;
 use super::parts::{Badge, Pager, SubmissionRow};
 use crate::contest::{
-    DenialKind, Entry, Outcome, Rejudge, RejudgeScope, Standing, Standings, View,
+    Denial, DenialKind, Entry, Outcome, Rejudge, RejudgeScope, Standing, Standings, View,
 };
 use crate::model::{ContestScoring, Points, Verdict, counted};
 use crate::server::call::Call;
@@ -129,7 +129,7 @@ pub async fn close(call: Call) -> Answer {
     let (entry, done) = call.view(|view| match call.form.text("action") {
         "apply" => Ok((view.apply_rejudge(call.id())?, "applied")),
         "cancel" => view.open_rejudge(call.id()).map(|_| (Entry::RejudgeCancelled, "cancelled")),
-        _ => Err(DenialKind::Invalid.because("no button was pressed", "press one")),
+        _ => Err(Denial::no_button()),
     })?;
     change.drop_rejudge_jobs().await?;
     change.record(call.username(), &entry).await?;

@@ -7,7 +7,7 @@ use askama::Template;
 use super::frame::Page;
 use super::parts::{Pager, When};
 use crate::contest::{Cell, Denial, Standing, Standings, View};
-use crate::model::{ContestProblem, ContestScoring, Points, problem_label};
+use crate::model::{ContestProblem, Points, problem_label};
 use crate::server::call::Call;
 use crate::server::reply::{Answer, Failure, Reply, in_url};
 
@@ -49,7 +49,7 @@ pub async fn page(call: Call) -> Answer {
             rows: own.into_iter().chain(shown).collect(),
             pager,
             reader: call.username(),
-            has_points: view.contest.setup.rules.scoring == ContestScoring::Points,
+            has_points: view.contest.setup.has_points(),
             is_admin: view.is_admin(),
             frozen_since: view.milestones.hidden_since().map(|since| When::in_contest(view, since)),
             shows_frozen_results: view.is_admin() && name == OWN,

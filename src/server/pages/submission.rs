@@ -6,9 +6,7 @@ use super::frame::Page;
 use super::parts::{Badge, SubmissionRow, When};
 use crate::contest::{Denial, Outcome, Submission, Submitted, View, mark_of};
 use crate::files::text;
-use crate::model::{
-    CaseResult, ContestProblem, ContestScoring, Fault, Feedback, RunReport, Step, Usage, Verdict,
-};
+use crate::model::{CaseResult, ContestProblem, Fault, Feedback, RunReport, Step, Usage, Verdict};
 use crate::report::grading::{GroupResult, Listing, ProblemSection, Reader, verdict_class};
 use crate::server::call::Call;
 use crate::server::reply::{Answer, in_url};
@@ -70,7 +68,7 @@ pub async fn page(call: Call) -> Answer {
         report = Some(section(&found, outcome, whole)?);
     }
     let verdict = found.shown.as_ref().map(|outcome| outcome.verdict);
-    let has_run = verdict.is_some_and(|it| it.is_rejection() && it != Verdict::CompileError);
+    let has_run = verdict.is_some_and(Verdict::is_failed_run);
     let page = SubmissionPage {
         problem_path: format!("/problems/{}", in_url(&found.submission.problem)),
         report,
@@ -102,7 +100,7 @@ fn find(call: &Call, view: View) -> Option<(Found, SubmissionRow, Option<Inquiry
         } else {
             Reader::Contestant(problem.feedback)
         },
-        has_points: view.contest.setup.rules.scoring == ContestScoring::Points,
+        has_points: view.contest.setup.has_points(),
     };
     let inquiry = view.is_admin().then(|| Inquiry {
         token: call.caller.form_token(),

@@ -32,7 +32,7 @@ const EXPECTED: &str = "
     GET   /admin/accounts                                 303 403 403 200
     POST  /admin/accounts                                 403 403 403 400
     POST  /admin/accounts/{username}                      403 403 403 400
-    POST  /admin/join-code                                403 403 403 303
+    POST  /admin/join-code                                403 403 403 400
     GET   /admin/rejudge                                  303 403 403 200
     POST  /admin/rejudge                                  403 403 403 400
     POST  /admin/rejudge/{id}                             403 403 403 400
@@ -154,6 +154,7 @@ fn no_form_works_from_another_site() {
     let mut by_cookie = boss.clone();
     by_cookie.headers.retain(|(name, _)| *name == "cookie");
     by_cookie.api_send("POST", "clarifications", &json!({ "text": "Hello" })).is(401);
+    by_cookie.get("//api/contests/cup/submissions/1/report").is(401);
     boss.send("POST", "/api/contests/cup/clarifications", "text/plain", br#"{"text":"Hello"}"#)
         .is(400);
 }

@@ -87,11 +87,19 @@ fn an_administrator_adds_accounts_and_replaces_passwords() {
     sign_in("cy", boss.form("/admin/accounts", &[("username", "cy"), ("name", "Cy")]));
     boss.form("/admin/accounts", &[("username", "CY")]).is(409).says("taken");
     sign_in("dee", boss.upload("/admin/accounts", "more.csv", b"username\ndee\n"));
-    boss.upload("/admin/accounts", "more.csv", b"username\nboss\n").is(400).says("make you a team");
+    boss.upload("/admin/accounts", "more.csv", b"username,role\nboss,\n")
+        .is(400)
+        .says("make you a team");
+    boss.upload("/admin/accounts", "more.csv", b"username\nboss\nANN\n").is(303);
+    assert_eq!(ann.api("account")["name"], "Ann", "a missing column changes nothing");
+    assert_eq!(boss.api("account")["type"], "admin");
+    let mut feed = ann.feed("");
 
     sign_in("ann", boss.form("/admin/accounts/ann", &[("action", "password")]));
     ann.get("/").is(303);
     ann.get("/api").is(401);
+    boss.form("/questions", &[("text", "News")]).is(303);
+    assert!(feed.all(|event| event["type"] != "clarifications"), "her open feed goes on");
 
     drop(served);
     let served = Served::with(&env, &["--accounts", "accounts.csv", "--new-password", "boss"]);

@@ -166,3 +166,17 @@ fn a_problem_is_judged_as_run_judges_it_once_its_own_files_are_gone() {
         .map(|problem| sources.map(|it| result(boss.report(&ann.submit(problem, it)))));
     assert_eq!(by_serve, by_run);
 }
+
+#[test]
+fn a_problem_that_only_an_administrator_has_tried_can_be_taken_out() {
+    let env = contest("");
+    let served = Served::start(&env);
+    let boss = served.user("boss");
+    boss.form("/problems/sum", &[("source", RIGHT), ("language", "c")]).is(303);
+    assert_eq!(boss.report("1")["verdict"], "AC");
+    let settings = std::fs::read_to_string(env.path("judge.toml")).unwrap();
+    env.write("judge.toml", settings.replace("[\"sum\"]", "[\"queens\"]"));
+    boss.form("/admin/reload", &[]).is(303);
+    assert_eq!(column(&boss.api("problems"), "id"), json!(["queens"]));
+    boss.get("/submissions").is(200).hides("#1<");
+}

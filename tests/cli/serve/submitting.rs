@@ -89,8 +89,8 @@ fn submit_shows_the_verdict_and_exits_as_run_does() {
         )
         .into_owned()
     };
-    env.write("mine/a.c", "#include \"all.h\"\n");
-    env.write("mine/all.h", RIGHT);
+    env.write("mine/a.c", "#include \"../library/all.h\"\n");
+    env.write("library/all.h", RIGHT);
     env.write("mine/half.c", HALF_RIGHT);
     env.write("mine/wrong.c", WRONG);
     env.write("mine/broken.c", BROKEN);
@@ -114,5 +114,7 @@ fn submit_shows_the_verdict_and_exits_as_run_does() {
     let with_password = served.url.replace("://", "://bob:bob-pass@");
     let said = crate::support::said(&env, &["submit", "mine/a.c", "--server", &with_password], 0);
     assert!(!said.contains("bob-pass"), "{said}");
+    let as_ann = ["submit", "mine/a.c", "--server", &with_password, "--user", "ann"];
+    assert_says(&env, &as_ann, 2, &["no password is given"]);
     assert_says(&env, &["submit", "mine/a.c", "--server", &served.url], 2, &["add --user"]);
 }
