@@ -98,7 +98,11 @@ impl<'a> View<'a> {
     pub fn finalize(self) -> Result<Entry, Denial> {
         self.check_not_final()?;
         let is_open = |it: &&Submitted| self.outcome(it).is_none() || self.is_judge_error(it);
-        let open = self.submissions().filter(is_open).count();
+        let counts = |it: &&Submitted| {
+            let team = self.contest.member(&it.submission.author);
+            team.is_some_and(|team| team.disqualified.is_none()) && !self.is_out_of_time(it)
+        };
+        let open = self.submissions().filter(is_open).filter(counts).count();
         if self.phase() != Phase::Over {
             Err(Conflict.because("the contest is not over", "wait for the end"))
         } else if open > 0 {

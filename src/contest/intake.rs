@@ -1,17 +1,19 @@
 //! Uploaded files become a program in one of the contest's languages.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::denial::Denial;
 use super::denial::DenialKind::{Invalid, TooLarge};
-use crate::files::path::is_inside;
+
 use crate::files::text;
 use crate::model::{
-    ANSWERS, ByteSize, ContestProblem, ContestSetup, Digest, StoredFile, Syntax, any_of, clip,
-    likeness, printable,
+    ANSWERS, ByteSize, ContestProblem, ContestSetup, Digest, StoredFile, SubmissionRules, Syntax,
+    WholePrograms, any_of, clip, likeness, printable,
 };
 use crate::source::{
-    FileKind, Outline, SourceLanguage, extension_of, is_header, language_of_text, public_java_type,
+    FileKind, Outline, SourceLanguage, extension_of, is_header, language_preferring,
+    public_java_type,
 };
 
 pub const MOST_FILES: usize = 200;
@@ -43,34 +45,62 @@ impl Upload {
         problem: &ContestProblem,
     ) -> Result<Program, Denial> {
         self.check_files(setup.rules.source_limit)?;
-        let chosen = self.language.take().filter(|key| key != ANSWERS);
+        let (rules, chosen) = (&problem.submission_rules, self.language.take());
+        let is_answers = rules.takes_answers && chosen.as_deref() == Some(ANSWERS);
+        let chosen = chosen.filter(|key| key != ANSWERS);
         if let Some(key) = chosen.as_ref().filter(|key| !setup.offered_languages.contains(key)) {
             return Err(not_offered(setup, &quoted(key)));
         }
         if let [(name, bytes)] = &mut self.files[..] {
             *name = name_for_lone_file(setup, chosen.as_deref(), name, bytes);
         }
-        if let Some((name, _)) = self.files.iter().find(|(name, _)| !is_plain_path(name)) {
-            let what = format!("{} cannot be the name of a file", quoted(name));
-            return Err(Invalid.because(what, "use letters, digits, `_`, `-` and `.`"));
+        self.make_names_plain()?;
+        let language_of = |(name, bytes): &File| {
+            language_preferring(&setup.languages, chosen.as_deref(), name.as_ref(), bytes)
+        };
+        let is_code = |file: &File| language_of(file).is_some() || is_header(file.0.as_ref());
+        if rules.takes_answers && chosen.is_none() && !self.files.iter().all(is_code) {
+            if is_answers || !self.files.iter().any(is_code) {
+                self.files.retain(|file| !is_code(file));
+                return Ok(self.program(ANSWERS, None));
+            } else if !self.files.iter().any(|(name, _)| self.is_entry_point(name)) {
+                let what = "there are both answers and a program";
+                return Err(Invalid.because(what, "send one of the two, or choose a language"));
+            }
         }
-        let language_of =
-            |(name, bytes): &File| language_of_text(&setup.languages, name.as_ref(), bytes);
+        let is_grader = |(name, _): &File| rules.supplies(name.rsplit('/').next().unwrap_or(name));
+        if self.files.iter().any(|file| language_of(file).is_some() && !is_grader(file)) {
+            self.files.retain(|file| !is_grader(file));
+        }
         let sources = self.files.iter().enumerate();
         let mut sources =
             Vec::from_iter(sources.filter_map(|(at, it)| Some((at, language_of(it)?))));
-        if sources.is_empty() && problem.takes_answers {
-            return Ok(self.program(ANSWERS, None));
-        }
-        if self.files.len() > 1 {
-            sources.retain(|(_, language)| chosen.as_ref().is_none_or(|key| key == language.key));
-        }
-        let (main, language) = self.main_among(setup, sources)?;
+        sources.retain(|(_, language)| chosen.as_ref().is_none_or(|key| key == language.key));
+        let (main, language) = self.main_among(setup, rules, sources)?;
         if !setup.offered_languages.iter().any(|key| key == language.key) {
             return Err(not_offered(setup, language.settings.name_or(language.key)));
         }
         self.files[..=main].rotate_right(1);
         Ok(self.program(language.key, Some(language.syntax)))
+    }
+
+    fn make_names_plain(&mut self) -> Result<(), Denial> {
+        self.entry_point = self.entry_point.as_deref().map(plain_path);
+        let mut taken = BTreeSet::new();
+        for (name, _) in &mut self.files {
+            let plain = plain_path(name);
+            if plain.len() > LONGEST_PATH || !taken.insert(plain.clone()) {
+                let what = format!("{} cannot be the name of a file", quoted(name));
+                return Err(Invalid.because(what, "use a few letters, digits, `_`, `-` and `.`"));
+            }
+            *name = plain;
+        }
+        Ok(())
+    }
+
+    fn is_entry_point(&self, name: &str) -> bool {
+        let class = Path::new(name).with_extension("").to_string_lossy().replace('/', ".");
+        self.entry_point.as_ref().is_some_and(|entry| entry == name || *entry == class)
     }
 
     fn check_files(&self, limit: ByteSize) -> Result<(), Denial> {
@@ -103,30 +133,38 @@ impl Upload {
     fn main_among<'a>(
         &self,
         setup: &ContestSetup,
+        rules: &SubmissionRules,
         mut sources: Vec<(usize, SourceLanguage<'a>)>,
     ) -> Result<(usize, SourceLanguage<'a>), Denial> {
         if sources.is_empty() {
-            let help = format!("choose its language: {}", offered(setup));
+            let help = format!("choose its language, or add its extension: {}", offered(setup));
             return Err(Invalid.because("no file's name tells its language", help));
         }
-        let is_named = |name: &String| {
-            let class = Path::new(name).with_extension("").to_string_lossy().replace('/', ".");
-            self.entry_point.as_ref().is_some_and(|entry| entry == name || *entry == class)
-        };
-        if let Some(named) = sources.iter().find(|(at, _)| is_named(&self.files[*at].0)) {
+        if let Some(named) = sources.iter().find(|(at, _)| self.is_entry_point(&self.files[*at].0))
+        {
             return Ok(*named);
         }
         if sources.len() > 1 {
             sources.retain(|&(at, language)| {
                 let (name, bytes) = &self.files[at];
-                Outline::new(name, Some(language.into()), &text::decode(bytes)).has_main
+                let outline = Outline::new(name, Some(language.into()), &text::decode(bytes));
+                match rules.grader_for(language.settings).is_some_and(|it| it.main.is_some()) {
+                    // A source with a `main` is then there to try the function.
+                    true => {
+                        let stem = Path::new(name).file_stem().unwrap_or_default();
+                        rules.imports(&stem.to_string_lossy())
+                            || (outline.lacks_main()
+                                && rules.whole_programs != WholePrograms::Allowed)
+                    }
+                    false => outline.has_main,
+                }
             });
         }
         match sources[..] {
             [only] => Ok(only),
             _ => Err(Invalid.because(
-                "it is not clear which of the files starts the program",
-                "send it with `judge submit MAIN-FILE`, or give just one of them a `main`",
+                "it is not clear which of the files is your solution",
+                "send it with `judge submit MAIN-FILE`, or leave the others out",
             )),
         }
     }
@@ -147,7 +185,7 @@ impl Upload {
     }
 }
 
-/// Its own, unless that is unfit or belongs to another language than the chosen one.
+/// Its own, unless it has none, or that belongs to another language than the chosen one.
 fn name_for_lone_file(
     setup: &ContestSetup,
     chosen: Option<&str>,
@@ -159,23 +197,22 @@ fn name_for_lone_file(
     let chosen = chosen.and_then(|key| setup.languages.get(key));
     let other =
         chosen.filter(|it| !it.extensions.contains(&own)).and_then(|it| it.extensions.first());
-    if other.is_none() && is_plain_path(name) {
+    if other.is_none() && !name.is_empty() {
         return name.into();
     }
-    let (extension, text) = (other.unwrap_or(&own), text::decode(bytes));
+    let (extension, text) = (other.map_or("txt", String::as_str), text::decode(bytes));
     let class = (extension == "java").then(|| public_java_type(&text).unwrap_or("Main"));
-    let stem = class.filter(|class| is_plain_path(class)).unwrap_or("solution");
-    let extension = Some(extension).filter(|it| is_plain_path(it));
-    format!("{stem}.{}", extension.map_or("txt", String::as_str))
+    format!("{}.{extension}", class.unwrap_or("solution"))
 }
 
-/// No compiler can take it for an option, and no archive for a way out.
-fn is_plain_path(path: &str) -> bool {
-    let is_plain = |part: &str| {
-        part.starts_with(|first: char| first.is_alphanumeric() || first == '_')
-            && part.chars().all(|letter| letter.is_alphanumeric() || "_-+.() ".contains(letter))
+/// So that no compiler can take it for an option, and no archive for a way out.
+fn plain_path(path: &str) -> String {
+    let plain = |(at, letter): (usize, char)| {
+        let is_plain = letter.is_alphanumeric() || (at > 0 && "-+.() ".contains(letter));
+        if is_plain { letter } else { '_' }
     };
-    path.len() <= LONGEST_PATH && is_inside(path.as_ref()) && path.split('/').all(is_plain)
+    let parts = path.split('/').map(|part| String::from_iter(part.char_indices().map(plain)));
+    Vec::from_iter(parts).join("/")
 }
 
 fn quoted(text: &str) -> String {

@@ -61,6 +61,7 @@ impl Schedule {
 
     /// The later word wins: a key that was edited replaces what an administrator did to it.
     pub(super) fn configure(&mut self, old: &ContestRules, new: &ContestRules, now: Moment) {
+        let hidden_since = self.at(now).hidden_since();
         if old.start != new.start {
             // Taking the key out does not stop a clock that runs.
             self.set_start(new.start.or(self.at(now).started));
@@ -70,6 +71,10 @@ impl Schedule {
         }
         if old.freeze != new.freeze {
             (self.freeze, self.frozen_since) = (new.freeze, None);
+        }
+        // No edit shows what is hidden, but for taking the key `freeze` out.
+        if let Some(since) = hidden_since.filter(|&since| self.includes(since)) {
+            self.frozen_since = self.freezes_at().map(|planned| planned.min(since));
         }
     }
 

@@ -33,7 +33,8 @@ fn contest(scoring: ContestScoring, scoreboard: Audience) -> Contest {
         time_limit: Duration::from_secs(1),
         memory_limit: ByteSize::mib(64),
         case_count: 1,
-        takes_answers: false,
+        submission_rules: Default::default(),
+        pdf: None,
         feedback: Feedback::Samples,
         revision: Digest::default(),
         statement: Digest::default(),
@@ -168,6 +169,22 @@ fn more_time_does_not_lift_a_freeze() {
     let thaw = view(360).thaw(START).unwrap();
     record(&mut contest, 360, thaw);
     assert_eq!(standings(&contest, "ann", 360).rows[0].solved, 1);
+}
+
+#[test]
+fn only_taking_its_key_out_lifts_a_freeze() {
+    let edited = |edit: fn(&mut ContestRules)| {
+        let mut contest = contest(ContestScoring::Icpc, Audience::Public);
+        judged(&mut contest, "bob", "a", 250, AC);
+        let mut setup = contest.setup.clone();
+        edit(&mut setup.rules);
+        record(&mut contest, 255, Entry::Configured(setup.into()));
+        standings(&contest, "ann", 256).rows[0].solved
+    };
+    assert_eq!(edited(|it| it.freeze = Some(minutes(10))), 0);
+    assert_eq!(edited(|it| (it.duration, it.freeze) = (Some(minutes(600)), Some(minutes(90)))), 0);
+    assert_eq!(edited(|it| it.start = Some(START + minutes(30))), 0);
+    assert_eq!(edited(|it| it.freeze = None), 1);
 }
 
 #[test]

@@ -140,6 +140,12 @@ impl<'a> View<'a> {
         self.openable_submissions().filter(move |it| self.is_judge_error(it))
     }
 
+    /// Whether an edit of the contest's times has left a team's submission outside them.
+    pub fn is_out_of_time(self, Submitted { submission, .. }: &Submitted) -> bool {
+        !self.contest.schedule.includes(submission.arrived)
+            && self.contest.is_team(&submission.author)
+    }
+
     /// Whether its problem has changed since it was judged.
     pub fn is_outdated(self, submitted: &Submitted) -> bool {
         let judged_on = self.outcome(submitted).and_then(|outcome| outcome.revision);

@@ -83,6 +83,21 @@ impl Attempt<'_> {
         })
     }
 
+    /// Why handed-in answers cannot be matched with the cases, if so.
+    pub fn misnamed_answers(&self) -> Option<String> {
+        let cases = &self.problem.cases;
+        let mut is_any_answered = false;
+        for case in cases {
+            match handed_in::answer_to(case, cases, self.runnable.answers()?) {
+                Ok(file) => is_any_answered |= file.is_some(),
+                Err(fault) => return Some(format!("two files answer one case: {}", fault.cause)),
+            }
+        }
+        (!is_any_answered).then(|| {
+            "no file is named for a case; name each as its input is named, as in 1.out".into()
+        })
+    }
+
     fn observe_once(
         &self,
         case: &Case,

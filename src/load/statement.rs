@@ -18,5 +18,5 @@ pub fn of_file(path: &Path, text: String) -> Statement {
         "tex" => (latex_to_markdown(&text), Markup::FromLatex),
         _ => (text, Markup::Markdown),
     };
-    Statement { text, markup, folder: path.parent().map(Path::to_owned) }
+    Statement { text, markup, folder: path.parent().map(Path::to_owned), pdf: None }
 }

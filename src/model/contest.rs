@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ByteSize, Column, Digest, Feedback, Languages, Moment};
+use super::{ByteSize, Column, Digest, Feedback, Languages, Moment, SubmissionRules};
 
 /// Stands in for a language where a problem takes files of answers.
 pub const ANSWERS: &str = "answers";
@@ -94,13 +94,16 @@ pub struct ContestProblem {
     pub time_limit: Duration,
     pub memory_limit: ByteSize,
     pub case_count: usize,
-    pub takes_answers: bool,
+    /// Without the graders' sources.
+    pub submission_rules: SubmissionRules,
     /// It may be less than the contest's.
     pub feedback: Feedback,
     /// Changes with whatever can change a verdict or a score.
     pub revision: Digest,
     /// The stored HTML of its statement, limits and samples.
     pub statement: Digest,
+    /// Its stored PDF, where that is the only statement.
+    pub pdf: Option<Digest>,
 }
 
 impl ContestProblem {

@@ -10,6 +10,9 @@ pub struct Statement {
     pub markup: Markup,
     /// Where the paths of its images start.
     pub folder: Option<PathBuf>,
+    /// Where there is no other form of it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pdf: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

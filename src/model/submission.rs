@@ -58,6 +58,28 @@ impl SubmissionRules {
         self.graders.iter().any(|grader| grader.main.is_some())
     }
 
+    /// Whether a grader imports the submission under this name.
+    pub fn imports(&self, stem: &str) -> bool {
+        self.graders.iter().any(|grader| grader.submission_name.as_deref() == Some(stem))
+    }
+
+    /// Whether a file of this name is a contestant's copy of a grader, which ours would replace.
+    pub fn supplies(&self, file: &str) -> bool {
+        // A student may well call their own program `main`.
+        !file.to_lowercase().starts_with("main.")
+            && self.graders.iter().any(|grader| grader.main.as_deref() == Some(file.as_ref()))
+    }
+
+    /// Enough to sort out what is handed in, but not to build it.
+    pub fn without_sources(&self) -> Self {
+        let bare = |grader: &Grader| Grader {
+            files: Vec::new(),
+            prelude: String::new(),
+            ..grader.clone()
+        };
+        Self { graders: self.graders.iter().map(bare).collect(), ..self.clone() }
+    }
+
     /// Whether a running submission could read something that its author is not to see.
     pub fn has_secret_grader(&self) -> bool {
         !self.shows_graders && self.graders.iter().any(|grader| !grader.files.is_empty())

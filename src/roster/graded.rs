@@ -1,9 +1,7 @@
 //! Which of the graded problems take something other than a whole program.
 
-use std::path::Path;
-
 use super::layout::stem;
-use crate::model::{Grader, ProblemDefinition, WholePrograms};
+use crate::model::{ProblemDefinition, WholePrograms};
 use crate::source::extension_of;
 
 #[derive(Clone, Copy, Default)]
@@ -13,10 +11,6 @@ impl<'a> GradedProblems<'a> {
     /// Those that a file could be for, if it is `named` for a problem or for none.
     fn possible(self, named: Option<&String>) -> impl Iterator<Item = &'a ProblemDefinition> {
         self.0.iter().filter(move |problem| named.is_none_or(|named| *named == problem.name))
-    }
-
-    fn graders(self, named: Option<&String>) -> impl Iterator<Item = &'a Grader> {
-        self.possible(named).flat_map(|problem| &problem.submission_rules.graders)
     }
 
     pub(super) fn may_take_a_function(self, named: Option<&String>) -> bool {
@@ -29,14 +23,12 @@ impl<'a> GradedProblems<'a> {
 
     /// Whether a grader imports the submission under this name.
     pub(super) fn imports(self, stem: &str, named: Option<&String>) -> bool {
-        self.graders(named).any(|it| it.submission_name.as_deref() == Some(stem))
+        self.possible(named).any(|problem| problem.submission_rules.imports(stem))
     }
 
     /// Whether it is a contestant's copy of a grader, which the problem's own would replace.
     pub(super) fn is_supplied(self, file: &str, named: Option<&String>) -> bool {
-        // A student may well call their own program `main`.
-        !file.to_lowercase().starts_with("main.")
-            && self.graders(named).any(|it| it.main.as_deref() == Some(Path::new(file)))
+        self.possible(named).any(|problem| problem.submission_rules.supplies(file))
     }
 
     /// The one problem that a text with this stem can be an answer for. It has a number, or a case's name.

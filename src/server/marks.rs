@@ -9,13 +9,13 @@ use tokio::runtime::Handle;
 use walkdir::WalkDir;
 
 use super::call::Call;
-use super::reply::{Answer, Reply, ZIP};
+use super::reply::{Answer, Failure, Reply, ZIP};
 use super::runtime::blocking;
-use crate::contest::gradebook;
+use crate::contest::{Standing, Standings, View, gradebook};
 use crate::engine::grade::similar_pairs;
-use crate::files::{archive, workspace};
+use crate::files::{archive, atomic, workspace};
 use crate::model::{CancelToken, Data, Fault, Step};
-use crate::report::grading::{self, SPREADSHEET_FILE, Stored};
+use crate::report::grading::{self, SPREADSHEET_FILE, Stored, escape_formulas, spreadsheet_of};
 
 const STEP: &str = "write the marks";
 
@@ -28,6 +28,9 @@ pub enum Wanted {
 pub async fn download(call: &Call, wanted: Wanted) -> Answer {
     let _one_at_a_time = call.server.long_task.lock().await;
     let (book, id) = call.view(|view| (gradebook(view), view.contest.setup.rules.id.clone()));
+    let scoreboard = call.view(|view| {
+        Ok::<_, Failure>(scoreboard(view, &Standings::of(view.contest, view.standings_key()?))?)
+    })?;
     let (server, runtime) = (call.server.clone(), Handle::current());
     let write = move || {
         let file = |digest| runtime.block_on(server.database().blob(digest));
@@ -42,7 +45,10 @@ pub async fn download(call: &Call, wanted: Wanted) -> Answer {
         grading::publish(&book, &similar, Stored { report: &report, file: &file }, folder.path())?;
         match wanted {
             Wanted::Spreadsheet => File::open(folder.path().join(SPREADSHEET_FILE)).step(STEP),
-            Wanted::Everything => zip_of(folder.path()),
+            Wanted::Everything => {
+                atomic::write(&folder.path().join("scoreboard.csv"), &scoreboard)?;
+                zip_of(folder.path())
+            }
         }
     };
     let mut file = blocking(write).await??;
@@ -52,6 +58,23 @@ pub async fn download(call: &Call, wanted: Wanted) -> Answer {
             .saved_as(&format!("{id}-gradebook.csv")),
         Wanted::Everything => Reply::stream(ZIP, chunks).saved_as(&format!("{id}-marks.zip")),
     })
+}
+
+/// The gradebook ranks by marks alone, and knows nothing of time.
+fn scoreboard(view: View, standings: &Standings) -> Result<Vec<u8>, Fault> {
+    let has_points = view.contest.setup.has_points();
+    let result = if has_points { &["points"][..] } else { &["solved", "minutes"] };
+    let row = |row: &Standing| {
+        let team =
+            [row.rank.to_string(), row.team.username.clone(), escape_formulas(&row.team.name)];
+        let result = match has_points {
+            true => vec![row.points.to_string()],
+            false => vec![row.solved.to_string(), (row.total_time.as_secs() / 60).to_string()],
+        };
+        [&team[..], &result].concat()
+    };
+    spreadsheet_of(&[&["rank", "id", "name"], result].concat(), standings.rows.iter().map(row))
+        .step(STEP)
 }
 
 fn zip_of(folder: &Path) -> Result<File, Fault> {

@@ -11,7 +11,7 @@ use super::shared::Server;
 use crate::engine::contest::{PackRequest, PackedContest, PackedProblem, pack};
 use crate::executor::lock;
 use crate::model::{
-    CancelToken, Column, ContestProblem, ContestSetup, Digest, Error, Fault, Step, printable,
+    CancelToken, Column, ContestProblem, ContestSetup, Data, Digest, Error, Fault, Step, printable,
 };
 use crate::report::problems::part_of_page;
 
@@ -41,6 +41,7 @@ fn packed(server: &Server) -> Result<(ContestSetup, BTreeSet<Digest>), Error> {
         server.cores.run(CancelToken::default(), |executor| pack(&request, executor))?;
     let problems = problems.into_iter().map(|problem| with_statement(server, problem));
     let problems = problems.collect::<Result<Vec<_>, _>>()?;
+    files.extend(problems.iter().filter_map(|problem| problem.pdf));
     files.extend(problems.iter().map(|problem| problem.statement).chain([edition]));
     Ok((ContestSetup { rules, problems, languages, offered_languages, edition }, files))
 }
@@ -54,9 +55,14 @@ fn with_statement(server: &Server, packed: PackedProblem) -> Result<ContestProbl
         time_limit: definition.limits.time.fixed().unwrap_or_default(),
         memory_limit: definition.limits.memory,
         case_count: definition.cases.len(),
-        takes_answers: definition.submission_rules.takes_answers,
+        submission_rules: definition.submission_rules.without_sources(),
         feedback,
         revision,
+        pdf: definition
+            .statement
+            .pdf
+            .map(|path| server.folder.put(&Data::File(path)))
+            .transpose()?,
         statement: server.folder.put(&without_inline_styles(&page.html)?.into())?,
     })
 }

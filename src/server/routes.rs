@@ -58,6 +58,7 @@ static ROUTES: &[Route] = routes! {
     GET   "/scoreboard"                Audience Form   pages::scoreboard::page;
     GET   "/"                          SignedIn Form   pages::problems::overview;
     GET   "/problems/{name}"           SignedIn Form   pages::problems::page;
+    GET   "/problems/{name}/pdf"       SignedIn Form   pages::problems::pdf;
     POST  "/problems/{name}"           SignedIn Source pages::problems::submit;
     GET   "/submissions"               SignedIn Form   pages::submissions::list;
     GET   "/submissions/{id}"          SignedIn Form   pages::submission::page;

@@ -92,11 +92,31 @@ pub fn language_of_text<'a>(
     let (key, settings) = (languages.iter().filter(|(_, it)| it.extensions.contains(&extension)))
         .filter(|(_, it)| it.shebang.as_ref().is_none_or(|word| shebang.contains(word)))
         .min_by_key(|&(key, it)| (it.shebang.is_none(), is_ours(key)))?;
-    let syntax = match settings.syntax {
+    Some(SourceLanguage { key, settings, syntax: syntax_of(settings, extension) })
+}
+
+/// As [`language_of_text`], but the language that has the key `chosen` takes any file of its own
+/// extensions, whichever other language has them too.
+pub fn language_preferring<'a>(
+    languages: &'a Languages,
+    chosen: Option<&str>,
+    name: &Path,
+    first_bytes: &[u8],
+) -> Option<SourceLanguage<'a>> {
+    let extension = extension_of(name);
+    match chosen.and_then(|key| languages.get_key_value(key)) {
+        Some((key, settings)) if settings.extensions.contains(&extension) => {
+            Some(SourceLanguage { key, settings, syntax: syntax_of(settings, extension) })
+        }
+        _ => language_of_text(languages, name, first_bytes),
+    }
+}
+
+fn syntax_of(language: &Language, extension: String) -> Syntax {
+    match language.syntax {
         Syntax::Other => usual_syntax(extension),
         stated => stated,
-    };
-    Some(SourceLanguage { key, settings, syntax })
+    }
 }
 
 /// The syntax of our own language with this extension. So a PyPy that names no `syntax` is read as

@@ -25,7 +25,7 @@ pub use comparable::{Symbol, comparable};
 pub use kind::{FileKind, start_of};
 pub use language::{
     Dialect, SourceLanguage, extension_of, is_header, language_of, language_of_files,
-    language_of_text,
+    language_of_text, language_preferring,
 };
 pub use lexer::{Lexer, Token};
 pub use neighbours::{MAX_FILES, MAX_SOURCE, project_around, with_neighbours};

@@ -13,7 +13,7 @@ use super::sources::Files;
 use super::{executable, grader, messages};
 use crate::files::text;
 use crate::model::{Bundle, Project, Refusal};
-use crate::source::{FileKind, language_of_files, language_of_text};
+use crate::source::{FileKind, language_of_files, language_preferring};
 
 const BUILD: &str = "build";
 const RUN: &str = "run";
@@ -54,7 +54,9 @@ fn prepare_files(
         return scripted(request, path, files);
     }
     let language = match named.and_then(|name| files.0.get_key_value(name)) {
-        Some((name, bytes)) => language_of_text(request.settings, name, bytes),
+        Some((name, bytes)) => {
+            language_preferring(request.settings, request.options.language.as_deref(), name, bytes)
+        }
         None => language_of_files(request.settings, &files.0),
     };
     if let Some(language) = language {

@@ -12,6 +12,8 @@ pub struct BuildOptions {
     pub defines: Vec<String>,
     /// The user wrote the program, so it is built with what their folder and environment offer.
     pub is_users_own: bool,
+    /// The key of the language that a contestant chose for a project.
+    pub language: Option<String>,
     pub keeps_every_error: bool,
     /// No mark rests on its compile error, so that is not made sure of.
     pub is_mutant: bool,

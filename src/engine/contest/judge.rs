@@ -11,6 +11,7 @@ use crate::engine::cases::pin_cases;
 use crate::engine::context::{Context, Setup};
 use crate::engine::marking::{Marking, add_failing_line, mark};
 use crate::engine::shrink::{confirm_slip, shrink_first_failure};
+use crate::evaluate::Attempt;
 use crate::executor::Executor;
 use crate::files::digest_folder::DigestFolder;
 use crate::files::workspace;
@@ -19,7 +20,7 @@ use crate::model::{
     RunReport, Verdict, deciding_case, printable,
 };
 use crate::sandbox::Sandbox;
-use crate::toolchain::{BuildOutcome, Target, Toolchain};
+use crate::toolchain::{BuildOptions, BuildOutcome, Target, Toolchain};
 
 /// The verdict waits for the smallest failing input, so the search is short.
 const SHRINK_TIME: Duration = Duration::from_secs(2);
@@ -90,37 +91,53 @@ impl ContestJudge {
         let context = Context { setup: &self.setup, executor, sandbox, toolchain };
         let name = printable(program.main.as_os_str().as_encoded_bytes());
         let program = Target::Project(program);
-        let mut report =
-            match context.build(&program, &ready.problem.submission_rules, &executor.cancel) {
-                Ok(BuildOutcome::Ready(runnable)) => {
-                    let attempt = context.attempt(&ready.problem, &runnable);
-                    let mut report = mark(attempt, &name, self.marking(), executor)?;
-                    if deciding_case(&report.cases).is_some_and(|case| ready.feedback.shows(case)) {
-                        add_failing_line(&context, attempt, &program, &mut report);
-                    }
-                    if ready.feedback == Feedback::All {
-                        confirm_slip(attempt, &mut report);
-                        shrink_first_failure(attempt, &mut report, SHRINK_TIME, executor);
-                    }
-                    report
+        let options = self.setup.build.under(&ready.problem.submission_rules);
+        let options = BuildOptions { language: Some(language.into()), ..options };
+        let mut report = match self.toolchain.build(&program, &options, &executor.cancel) {
+            Ok(BuildOutcome::Ready(runnable)) => {
+                let attempt = context.attempt(&ready.problem, &runnable);
+                match attempt.misnamed_answers() {
+                    // As with a source that does not compile, the team can mend it at no cost.
+                    Some(why) => RunReport::compile_error(&name, language.into(), why),
+                    None => self.run(&context, attempt, &program, &name, ready.feedback)?,
                 }
-                Ok(BuildOutcome::CompileError { language, output }) => {
-                    RunReport::compile_error(&name, language, output)
-                }
-                Ok(BuildOutcome::MissingCompiler(refusal)) => {
-                    return Err(Fault::new("compile it", refusal.in_full()));
-                }
-                // Such as a language for which the problem has no grader.
-                Err(Error::Refusal(refusal)) => {
-                    RunReport::compile_error(&name, language.into(), refusal.in_full())
-                }
-                Err(Error::Fault(fault)) => return Err(fault),
-            };
+            }
+            Ok(BuildOutcome::CompileError { language, output }) => {
+                RunReport::compile_error(&name, language, output)
+            }
+            Ok(BuildOutcome::MissingCompiler(refusal)) => {
+                return Err(Fault::new("compile it", refusal.in_full()));
+            }
+            // Such as a language for which the problem has no grader.
+            Err(Error::Refusal(refusal)) => {
+                RunReport::compile_error(&name, language.into(), refusal.in_full())
+            }
+            Err(Error::Fault(fault)) => return Err(fault),
+        };
         executor.cancel.check()?;
         workspace::check_unswept(&workspace::root()?)?;
         report.problem = Some(problem.into());
         report.score = self.score(&report)?;
         Ok((report, ready.revision))
+    }
+
+    fn run(
+        &self,
+        context: &Context,
+        attempt: Attempt,
+        program: &Target,
+        name: &str,
+        feedback: Feedback,
+    ) -> Result<RunReport, Fault> {
+        let mut report = mark(attempt, name, self.marking(), context.executor)?;
+        if deciding_case(&report.cases).is_some_and(|case| feedback.shows(case)) {
+            add_failing_line(context, attempt, program, &mut report);
+        }
+        if feedback == Feedback::All {
+            confirm_slip(attempt, &mut report);
+            shrink_first_failure(attempt, &mut report, SHRINK_TIME, context.executor);
+        }
+        Ok(report)
     }
 
     fn marking(&self) -> Marking {

@@ -182,7 +182,9 @@ fn offered_languages(
     is_only_judge: bool,
 ) -> Result<Vec<String>, Error> {
     let is_listed = !listed.is_empty();
-    let configured = toolchain.languages().keys().filter(|key| *key != NOT_FOR_SUBMISSIONS);
+    // Another language may have taken all of one's extensions.
+    let configured = toolchain.languages().iter().filter(|(_, it)| !it.extensions.is_empty());
+    let configured = configured.map(|(key, _)| key).filter(|key| *key != NOT_FOR_SUBMISSIONS);
     let keys = if is_listed { listed } else { configured.cloned().collect() };
     if is_listed && !is_only_judge {
         return Ok(keys);

@@ -29,6 +29,7 @@ pub fn read(top: &Listing, constants: &Constants) -> Result<(Statement, Option<S
         statement = of_file(&file.path, text);
     } else if let Some(file) = of_kind(&["pdf", "html"]) {
         statement.text = format!("The statement is in {}.", file.name);
+        statement.pdf = (file.split().1 == "pdf").then(|| file.path.clone());
     }
     let samples = top.inside("data")?.inside("sample")?;
     for file in samples.files().filter(|file| file.split().1 == "interaction") {

@@ -27,7 +27,7 @@ pub use class::{RESULTS_FILE, SPREADSHEET_FILE, Stored};
 pub use listing::Listing;
 use overview::{CloseCall, Failures};
 pub use section::{GroupResult, ProblemSection, Reader, verdict_class};
-pub use spreadsheet::{BYTE_ORDER_MARK, escape_formulas};
+pub use spreadsheet::{escape_formulas, spreadsheet_of};
 pub use terminal::summary;
 
 /// What every page has, the server's too.

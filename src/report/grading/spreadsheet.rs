@@ -14,6 +14,17 @@ pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 /// A cell holds 32,767 characters at most.
 const MAX_NOTES: usize = 4000;
 
+/// A small CSV. Whoever makes the rows escapes the cells that contestants wrote.
+pub fn spreadsheet_of(
+    header: &[&str],
+    mut rows: impl Iterator<Item = Vec<String>>,
+) -> io::Result<Vec<u8>> {
+    let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
+    table.write_record(header)?;
+    rows.try_for_each(|row| table.write_record(row))?;
+    table.into_inner().map_err(|error| error.into_error())
+}
+
 pub fn write(class: &Class, file: &mut dyn Write) -> io::Result<()> {
     file.write_all(BYTE_ORDER_MARK.as_bytes())?;
     let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(file);

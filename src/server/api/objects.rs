@@ -132,7 +132,8 @@ fn verdict(verdict: Verdict) -> Value {
 
 fn languages(view: View) -> Vec<Value> {
     let setup = &view.contest.setup;
-    let takes_answers = view.problems().iter().any(|problem| problem.takes_answers);
+    let takes_answers =
+        view.problems().iter().any(|problem| problem.submission_rules.takes_answers);
     let keys =
         view.contest.languages.iter().map(String::as_str).chain(takes_answers.then_some(ANSWERS));
     let language = |key| {

@@ -30,6 +30,7 @@ struct Dashboard<'a> {
     queue: Vec<(SubmissionRow, String)>,
     errors: SubmissionTable,
     outdated: usize,
+    out_of_time: usize,
     has_rejudge: bool,
     problems: &'a [ContestProblem],
     history: Vec<(When, String)>,
@@ -70,6 +71,7 @@ pub async fn page(call: Call) -> Answer {
             queue: jobs.iter().filter_map(queued).collect(),
             errors: SubmissionTable::of(view, view.judge_errors().take(MOST_ROWS)),
             outdated: all().filter(|it| view.is_outdated(it)).count(),
+            out_of_time: all().filter(|it| view.is_out_of_time(it)).count(),
             has_rejudge: view.rejudge().is_some(),
             problems: view.problems(),
             history: (view.history().iter().rev().take(MOST_ROWS))

@@ -94,6 +94,7 @@ pub struct SubmissionRow {
     pub language: String,
     pub badge: Badge,
     pub is_waiting: bool,
+    pub is_out_of_time: bool,
 }
 
 impl SubmissionRow {
@@ -108,6 +109,7 @@ impl SubmissionRow {
             language: view.contest.setup.language_name(&submission.language).into(),
             badge: Badge::of(view, outcome),
             is_waiting: outcome.is_none(),
+            is_out_of_time: view.is_out_of_time(submitted),
         }
     }
 }

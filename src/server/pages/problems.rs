@@ -51,6 +51,7 @@ struct ProblemPage {
     languages: Vec<LanguageChoice>,
     source_limit: ByteSize,
     is_trial: bool,
+    has_pdf: bool,
     recent: SubmissionTable,
 }
 
@@ -152,6 +153,7 @@ pub async fn page(call: Call) -> Answer {
     let (title, page) = call.view(|view| {
         let page = ProblemPage {
             statement,
+            has_pdf: problem.pdf.is_some(),
             path: path_of(&problem),
             token: call.caller.form_token(),
             closed: view.check_may_submit().err().map(|denial| denial.refusal),
@@ -165,6 +167,15 @@ pub async fn page(call: Call) -> Answer {
     Page { is_waiting: page.recent.is_waiting(), ..Page::new(title, &page)? }.reply(&call)
 }
 
+pub async fn pdf(call: Call) -> Answer {
+    let pdf = call.view(|view| {
+        view.problem(call.parameter("name")).and_then(|(place, it)| Some((place, it.pdf?)))
+    });
+    let (place, digest) = pdf.ok_or_else(|| Denial::no_such("file"))?;
+    let reply = Reply::of("application/pdf", call.server.database().blob(digest).await?);
+    Ok(reply.saved_as(&format!("{}.pdf", problem_label(place))))
+}
+
 /// That of the reader's last submission is selected.
 fn languages(view: View, problem: &ContestProblem) -> Vec<LanguageChoice> {
     let setup = &view.contest.setup;
@@ -176,7 +187,7 @@ fn languages(view: View, problem: &ContestProblem) -> Vec<LanguageChoice> {
         extensions: setup.languages.get(key).map(|it| it.extensions.join(" ")).unwrap_or_default(),
         is_selected: last.is_some_and(|last| last.submission.language == key),
     };
-    keys.chain(problem.takes_answers.then_some(ANSWERS)).map(choice).collect()
+    keys.chain(problem.submission_rules.takes_answers.then_some(ANSWERS)).map(choice).collect()
 }
 
 pub async fn submit(call: Call) -> Answer {

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::frame::{Page, STYLES};
 use crate::model::{Fault, Step};
-use crate::report::grading::{BYTE_ORDER_MARK, escape_formulas};
+use crate::report::grading::{escape_formulas, spreadsheet_of};
 use crate::server::accounts::Slip;
 use crate::server::call::Call;
 use crate::server::reply::Answer;
@@ -47,12 +47,10 @@ pub fn file(server: &Server, slips: &[Slip]) -> Result<String, Fault> {
 
 /// For a mail merge.
 pub fn table(slips: &[Slip]) -> Result<Vec<u8>, Fault> {
-    let step = "write the slips";
-    let mut table = csv::Writer::from_writer(Vec::from(BYTE_ORDER_MARK));
-    table.write_record(["username", "name", "role", "password"]).step(step)?;
-    for Slip { account, password, .. } in slips {
+    let row = |Slip { account, password, .. }: &Slip| {
         let name = escape_formulas(&account.name);
-        table.write_record([&account.username, &name, account.role.word(), password]).step(step)?;
-    }
-    table.into_inner().step(step)
+        vec![account.username.clone(), name, account.role.word().into(), password.clone()]
+    };
+    spreadsheet_of(&["username", "name", "role", "password"], slips.iter().map(row))
+        .step("write the slips")
 }

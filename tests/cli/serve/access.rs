@@ -18,6 +18,7 @@ const EXPECTED: &str = "
     GET   /scoreboard                                     200 200 200 200
     GET   /                                               303 200 200 200
     GET   /problems/{name}                                303 200 200 200
+    GET   /problems/{name}/pdf                            303 404 404 404
     POST  /problems/{name}                                403 400 400 400
     GET   /submissions                                    303 200 200 200
     GET   /submissions/{id}                               303 404 200 200

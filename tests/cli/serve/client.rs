@@ -209,6 +209,14 @@ impl Client {
         self.report(&self.submit("sum", source))["verdict"].clone()
     }
 
+    #[track_caller]
+    pub fn verdict_of_zip(&self, problem: &str, language: &str, files: &[(&str, &str)]) -> Value {
+        let mut body = submission(problem, files);
+        body["language_id"] = language.into();
+        let submitted = self.api_send("POST", "submissions", &body).is(201).json();
+        self.report(submitted["id"].as_str().unwrap())["verdict"].clone()
+    }
+
     /// The events as they come.
     pub fn feed(&self, query: &str) -> impl Iterator<Item = Value> + use<> {
         let answer =

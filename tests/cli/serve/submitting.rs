@@ -42,7 +42,7 @@ fn what_is_no_program_is_refused_and_costs_nothing() {
     let served = Served::start(&env);
     let ann = served.user("ann");
     ann.form("/problems/sum", &[("source", " \r\n"), ("language", "c")]).is(400).says("is empty");
-    ann.form("/problems/sum", &[("source", RIGHT)]).is(400).says("choose its language: C");
+    ann.form("/problems/sum", &[("source", RIGHT)]).is(400).says("add its extension: C");
     ann.form("/problems/sum", &[("source", RIGHT), ("language", "rust")])
         .is(400)
         .says("write it in C");
@@ -51,7 +51,7 @@ fn what_is_no_program_is_refused_and_costs_nothing() {
     ann.upload("/problems/sum", "a.zip", b"PK\x03\x04 torn").is(400).says("damaged");
     let post = |files: &[_]| ann.api_send("POST", "submissions", &submission("sum", files)).is(400);
     post(&[("../out.c", RIGHT)]).says("lead out");
-    post(&[("a.c", RIGHT), ("@options.c", "")]).says("cannot be the name");
+    post(&[("_a.c", RIGHT), ("@a.c", "")]).says("cannot be the name");
     post(&[("a.c", RIGHT), ("b.c", WRONG)]).says("which of the files");
     assert_eq!(ann.api("submissions"), json!([]));
 }
@@ -63,17 +63,63 @@ fn answers_are_taken_where_the_problem_asks_for_them() {
         "tables/problem.yaml",
         "problem_format_version: 2025-09\ntype: submit-answer\nname: Tables\n",
     );
+    env.write("tables/statement/problem.en.pdf", "%PDF-1.4 the task");
     env.write("tables/data/secret/one.in", "1\n");
     env.write("tables/data/secret/one.ans", "2\n");
     let settings = std::fs::read_to_string(env.path("judge.toml")).unwrap();
     env.write("judge.toml", settings.replace("[\"sum\"]", "[\"tables\"]"));
     let served = Served::start(&env);
     let ann = served.user("ann");
+    ann.get("/problems/tables").says("/problems/tables/pdf");
+    ann.get("/problems/tables/pdf").says("the task");
     for (id, answer, verdict) in [("1", "2\n", "AC"), ("2", "3\n", "WA")] {
         ann.upload("/problems/tables", "mine.zip", &zip_of(&[("one.out", answer)])).is(303);
         assert_eq!(ann.report(id)["verdict"], verdict);
     }
     assert_eq!(column(&ann.api("languages"), "id"), json!(["c", "answers"]));
+
+    let with_program = [("one.out", "2\n"), ("solve.c", WRONG)];
+    ann.upload("/problems/tables", "all.zip", &zip_of(&with_program)).is(400).says("both answers");
+    let verdict = |files: &[_]| ann.verdict_of_zip("tables", "answers", files);
+    assert_eq!(verdict(&with_program), "AC");
+    assert_eq!(verdict(&[("one.out", "2\n"), ("old/one.out", "3\n")]), "CE");
+    assert_eq!(verdict(&[("other.txt", "2\n")]), "CE");
+}
+
+#[test]
+fn the_function_is_judged_and_not_the_program_that_tries_it() {
+    let env = contest(&running(""));
+    add_to_problem(&env, "grader = \"grader.c\"\n");
+    let grader =
+        RIGHT.replace("a + b", "add(a, b)").replace("int main", "long add(long, long);\nint main");
+    env.write("grader.c", &grader);
+    let served = Served::start(&env);
+    let function = ("sol.c", "long add(long a, long b) { return a + b; }");
+    for other in [("grader.c", &*grader), ("try.c", WRONG)] {
+        assert_eq!(served.api_user("ann").verdict_of_zip("sum", "c", &[other, function]), "AC");
+    }
+}
+
+#[test]
+fn the_chosen_language_wins_over_another_with_the_same_extension() {
+    let env = contest(&running(""));
+    let settings = std::fs::read_to_string(env.path("judge.toml")).unwrap();
+    env.write("judge.toml", settings.replace("[\"c\"]", "[\"c\", \"odd\"]"));
+    add_to_problem(
+        &env,
+        r#"[languages.c]
+        extensions = ["c"]
+        [languages.odd]
+        extensions = ["c"]
+        compile = "cc -DODD -o {output} {sources}"
+        run = "{output}"
+"#,
+    );
+    let served = Served::start(&env);
+    let source = RIGHT.replace("int main", "#ifdef ODD\n#error\n#endif\nint main");
+    let verdict =
+        |language| served.api_user("ann").verdict_of_zip("sum", language, &[("a,2.c", &source)]);
+    assert_eq!(["c", "odd"].map(verdict), ["AC", "CE"]);
 }
 
 #[test]

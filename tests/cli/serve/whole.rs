@@ -74,6 +74,7 @@ fn a_contest_gives_the_gradebook_that_grade_gives() {
         let marks = marks_served.iter().find(|marks| row["team_id"] == marks[0]).unwrap();
         assert_eq!(row["rank"].to_string(), marks[4]);
     }
+    assert!(downloaded["scoreboard.csv"].contains("\n9,t2,t2,50\n"));
     let similar = |results: &str| {
         column(&serde_json::from_str::<Value>(results).unwrap()["similar"], "contestants")
     };
