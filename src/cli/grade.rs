@@ -127,7 +127,7 @@ impl Publishing {
     ) -> Result<Exit, Error> {
         let stored =
             grading::Stored { report: &|key| store.get(key), file: &|digest| store.file(digest) };
-        grading::publish(&gradebook, &similar, stored, &self.out)?;
+        grading::publish(&gradebook, &similar, stored, &self.out, &self.out)?;
         match self.format {
             Printed::Human => {
                 output::print(&grading::summary(&gradebook, &similar, work, &self.out))?

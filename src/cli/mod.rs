@@ -4,6 +4,7 @@ mod add;
 mod bar;
 mod check;
 mod completions;
+mod copy;
 mod doctor;
 mod export;
 mod generate;
@@ -22,12 +23,14 @@ mod repeat;
 mod run;
 mod run_report;
 mod serve;
+mod service;
 mod show;
 mod spec;
 mod stress;
 mod submit;
 mod verify;
 mod watch;
+mod worker;
 
 use std::panic;
 use std::process::ExitCode;
@@ -72,6 +75,8 @@ enum Command {
     Merge(merge::Args),
     Serve(serve::Args),
     Submit(submit::Args),
+    Worker(worker::Args),
+    Copy(copy::Args),
     List(list::Args),
     Show(show::Args),
     New(new::Args),
@@ -108,6 +113,8 @@ fn execute(Cli { global, command }: Cli) -> Result<Exit, Error> {
         Command::Merge(args) => merge::execute(args),
         Command::Serve(args) => serve::execute(args, &global),
         Command::Submit(args) => submit::execute(args, &global),
+        Command::Worker(args) => worker::execute(args, &global),
+        Command::Copy(args) => copy::execute(args),
         Command::List(args) => list::execute(args, &global),
         Command::Show(args) => show::execute(args, &global),
         Command::New(args) => new::execute(args, &global),

@@ -3,16 +3,15 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::options::{Confining, Global, TextOrJson, jobs_or_cores, parse_jobs};
+use super::options::{Confining, Global, TextOrJson, parse_jobs};
 use super::output::{self, Exit};
-use super::{bar, progress};
+use super::service::{DATABASE_VARIABLE, Starting};
 use crate::client::ServerAddress;
-use crate::executor::Cores;
-use crate::model::{Error, Event};
+
+use crate::model::Error;
 use crate::report::serving;
-use crate::server::{ServeRequest, serve};
+use crate::server::{DatabaseAddress, ServeRequest, serve};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,6 +19,8 @@ Examples:
   judge serve --accounts teams.csv             The [contest] in judge.toml, for these accounts
   judge serve --listen 0.0.0.0:8080            Let other machines in
   judge serve --url https://judge.example.org  Behind a reverse proxy
+  judge serve --database postgres://db/cup -j 0
+                                               Leave judging to `judge worker`
 
 Run the same command again to go on where it stopped.";
 
@@ -32,9 +33,12 @@ pub struct Args {
     /// The address and port to listen on; port 0 is any
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8080", value_parser = parse_listen)]
     listen: SocketAddr,
-    /// The folder for the database [default: judge-data/ID]
+    /// The folder for slips, the problems' files and an SQLite database [default: judge-data/ID]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
+    /// Keep the contest in PostgreSQL, where workers and other servers can share it
+    #[arg(long, value_name = "URL", env = DATABASE_VARIABLE, hide_env_values = true)]
+    database: Option<String>,
     /// A CSV with the columns username, name, role and password; an empty password is generated
     #[arg(long, value_name = "FILE")]
     accounts: Option<PathBuf>,
@@ -47,11 +51,15 @@ pub struct Args {
     /// How to say where it is
     #[arg(long, value_enum, default_value_t)]
     format: TextOrJson,
-    /// How many programs to run at once [default: the cores available]
-    #[arg(short, long, value_name = "N", value_parser = parse_jobs, allow_negative_numbers = true, help_heading = "Running")]
+    /// How many programs to run at once; 0 leaves judging to workers [default: the cores available]
+    #[arg(short, long, value_name = "N", value_parser = parse_jobs_or_zero, allow_negative_numbers = true, help_heading = "Running")]
     jobs: Option<usize>,
     #[command(flatten)]
     confining: Confining,
+}
+
+fn parse_jobs_or_zero(text: &str) -> Result<usize, String> {
+    if text == "0" { Ok(0) } else { parse_jobs(text).map_err(|help| help + ", or 0") }
 }
 
 /// A port alone is on loopback.
@@ -70,24 +78,23 @@ fn parse_url(text: &str) -> Result<String, &'static str> {
 }
 
 pub(super) fn execute(args: Args, global: &Global) -> Result<Exit, Error> {
-    let Args { listen, data, accounts, url, new_password, format, jobs, confining } = args;
-    let (is_starting, show) = (Arc::new(AtomicBool::new(true)), progress::listener());
-    let shows_progress = is_starting.clone();
-    let cores = Cores::new(jobs_or_cores(jobs), move |event| {
-        if shows_progress.load(Ordering::SeqCst) || matches!(event, Event::Warning(_)) {
-            show(event);
-        }
-    });
-    let (setup, log) = (confining.setup(global)?, Arc::new(output::warn));
-    let request = ServeRequest { setup, listen, url, data, accounts, new_password, cores, log };
+    let Args { listen, data, database, accounts, url, new_password, format, jobs, confining } =
+        args;
+    let starting = Starting::default();
+    let request = ServeRequest {
+        setup: confining.setup(global)?,
+        database: database.as_deref().map(DatabaseAddress::parse).transpose()?,
+        cores: starting.cores(jobs.filter(|&jobs| jobs > 0)),
+        has_worker: jobs != Some(0),
+        log: Arc::new(output::warn),
+        listen,
+        url,
+        data,
+        accounts,
+        new_password,
+    };
     let Err(error) = serve(request, |started| {
-        is_starting.store(false, Ordering::SeqCst);
-        bar::clear();
-        match format {
-            TextOrJson::Human => output::print(&serving::terminal(started)),
-            TextOrJson::Json => output::print_json_line(&serving::json(started)),
-        }
+        starting.announce(format, &serving::terminal(started), &serving::json(started))
     });
-    bar::clear();
     Err(error)
 }

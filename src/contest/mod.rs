@@ -20,6 +20,7 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod view;
+mod workers;
 
 pub use account::{LONGEST_NAME, SHORTEST_PASSWORD, check_password};
 pub use accounts_file::{ListedAccount, accounts_in, read_accounts};
@@ -33,3 +34,4 @@ pub use schedule::{Milestones, Phase};
 pub use standings::{Cell, Standing, Standings, StandingsKey};
 pub use state::{Contest, Judgement, Member, Posted, Rejudge, Submitted};
 pub use view::View;
+pub use workers::{HEARTBEAT, WorkerFindings, WorkerProfile, WorkerStatus};

@@ -65,3 +65,13 @@ impl<T, E: Display> Step<T> for Result<T, E> {
         self.map_err(|cause| Fault::new(step.to_string(), cause))
     }
 }
+
+impl Error {
+    /// On one line.
+    pub fn in_full(&self) -> String {
+        match self {
+            Self::Refusal(refusal) => refusal.in_full(),
+            Self::Fault(fault) => fault_message(fault),
+        }
+    }
+}

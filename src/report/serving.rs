@@ -1,4 +1,4 @@
-//! What `serve` says once it takes requests.
+//! What `serve` and `worker` say once they are up, and `copy` once it is done.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -25,9 +25,34 @@ pub struct Started {
     /// A username, and the password that it has just been given.
     pub new_password: Option<(String, String)>,
     pub data: PathBuf,
+    /// Without its password. `None` where it is only for this server.
+    pub database: Option<String>,
     /// The page of slips, if any password was generated for `--accounts`.
     pub slips: Option<PathBuf>,
+    /// `None` if it judges nothing itself.
+    pub isolation: Option<Isolation>,
+}
+
+pub struct Joined {
+    pub name: String,
+    /// Without its password.
+    pub database: String,
+    pub cores: usize,
     pub isolation: Isolation,
+    /// Their keys.
+    pub languages: Vec<String>,
+}
+
+pub struct Copied {
+    pub contest: String,
+    pub accounts: usize,
+    pub submissions: usize,
+    /// Without its password.
+    pub to: String,
+}
+
+fn label(label: &str) -> String {
+    format!("  {} ", paint(FAINT, format!("{label:<10}")))
 }
 
 pub fn terminal(started: &Started) -> String {
@@ -35,14 +60,17 @@ pub fn terminal(started: &Started) -> String {
     let mut page = Page::default();
     page.line(format!("{} is at {}", setup.rules.title, paint(STRONG, url)));
     page.gap();
-    let label = |label: &str| format!("  {} ", paint(FAINT, format!("{label:<10}")));
     let problems = Vec::from_iter(setup.problems.iter().map(ContestProblem::name));
     page.prose(&label("problems"), PLAIN, &problems.join(", "));
     let languages =
         Vec::from_iter(setup.offered_languages.iter().map(|it| setup.language_name(it)));
     page.prose(&label("languages"), PLAIN, &languages.join(", "));
     page.line(label("clock") + &started.clock);
-    page.line(label("isolation") + &started.isolation.to_string());
+    page.line(match started.isolation {
+        Some(tier) => label("isolation") + &tier.to_string(),
+        None => label("judging") + "is left to `judge worker --database`",
+    });
+    started.database.iter().for_each(|database| page.line(label("database") + database));
     page.line(label("data") + &shown(&started.data));
     started.slips.iter().for_each(|path| page.line(label("slips") + &shown(path)));
     started
@@ -88,7 +116,40 @@ pub fn json(started: &Started) -> Value {
         "password": new_password.map(|(_, password)| password),
         "join_code": started.join_code,
         "data": started.data.to_string_lossy(),
+        "database": started.database,
         "slips": started.slips.as_ref().map(|path| path.to_string_lossy()),
         "isolation": started.isolation,
     })
+}
+
+impl Joined {
+    pub fn terminal(&self) -> String {
+        let mut page = Page::default();
+        page.line(format!("The worker {} judges for {}", paint(STRONG, &self.name), self.database));
+        page.gap();
+        page.line(label("cores") + &self.cores.to_string());
+        page.prose(&label("languages"), PLAIN, &self.languages.join(", "));
+        page.line(label("isolation") + &self.isolation.to_string());
+        page.gap();
+        page.line(paint(FAINT, "Ctrl-C stops it, and other workers take over its submissions."));
+        page.finish()
+    }
+
+    pub fn json(&self) -> Value {
+        let Self { name, database, cores, isolation, languages } = self;
+        json!({ "schema": SCHEMA, "name": name, "database": database, "cores": cores, "isolation": isolation, "languages": languages })
+    }
+}
+
+impl Copied {
+    pub fn terminal(&self) -> String {
+        let [accounts, submissions] =
+            [counted(self.accounts, "account"), counted(self.submissions, "submission")];
+        format!("Copied {}, with {accounts} and {submissions}, to {}\n", self.contest, self.to)
+    }
+
+    pub fn json(&self) -> Value {
+        let Self { contest, accounts, submissions, to } = self;
+        json!({ "schema": SCHEMA, "contest": contest, "accounts": accounts, "submissions": submissions, "to": to })
+    }
 }

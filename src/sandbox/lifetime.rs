@@ -20,6 +20,7 @@ struct Keeper {
 }
 
 static KEEPERS: Mutex<Vec<Keeper>> = Mutex::new(Vec::new());
+static FAREWELL: Mutex<Option<Box<dyn FnOnce() + Send>>> = Mutex::new(None);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Runs `work`, and leaves nothing behind when it ends or is interrupted.
@@ -48,6 +49,11 @@ pub fn start(command: &mut Command, socket: Arc<UnixStream>) -> io::Result<()> {
     Ok(())
 }
 
+/// Has an interrupt call `farewell` before it ends the process. By then no run returns any more.
+pub fn on_interrupt(farewell: impl FnOnce() + Send + 'static) {
+    *FAREWELL.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(farewell));
+}
+
 /// Never returns after an interrupt, so that the work it broke is not reported or stored.
 pub fn halt_if_interrupted() {
     while INTERRUPTED.load(Ordering::SeqCst) {
@@ -64,6 +70,8 @@ fn catch_interrupts() {
     let _ = thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             INTERRUPTED.store(true, Ordering::SeqCst);
+            let farewell = FAREWELL.lock().unwrap_or_else(PoisonError::into_inner).take();
+            farewell.into_iter().for_each(|farewell| farewell());
             let _no_more_keepers = clear_up();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }

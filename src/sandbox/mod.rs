@@ -44,6 +44,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 pub use conversation::Outcome;
+pub use lifetime::on_interrupt;
 use pool::Pool;
 use secrets::Secrets;
 pub use task_room::jobs_that_fit;

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 
+use super::database::DatabaseAddress;
 use crate::files::atomic;
 use crate::files::digest_folder::DigestFolder;
 use crate::files::path::shown;
@@ -25,16 +26,15 @@ impl DataFolder {
     pub fn open(chosen: Option<&Path>, project: &Path, contest: &str) -> Result<Self, Refusal> {
         let usual_parent = project.join(USUAL_PARENT);
         let path = chosen.map_or_else(|| usual_parent.join(contest), Path::to_owned);
-        let made = DirBuilder::new().recursive(true).mode(0o700).create(&path);
+        let made = create_private_folder(&path);
         let path =
             made.and_then(|()| path.canonicalize()).map_err(|error| unusable(&path, error))?;
         let private = [path.clone()].into_iter().chain(usual_parent.canonicalize()).collect();
         Ok(Self { path, private })
     }
 
-    /// Gives the database's path, and a lock that goes with the process, however that ends.
-    pub fn claim_database(&self) -> Result<(PathBuf, File), Error> {
-        let database = self.path.join("contest.sqlite");
+    /// Gives the address of its own database, and a lock that goes with the process, however that ends.
+    pub fn claim_database(&self) -> Result<(DatabaseAddress, File), Error> {
         let lock = open_private(&self.path.join("lock")).map_err(|it| unusable(&self.path, it))?;
         match lock.try_lock() {
             Err(TryLockError::WouldBlock) => {
@@ -43,8 +43,7 @@ impl DataFolder {
             }
             locked => locked.step(format_args!("lock {}", shown(&self.path)))?,
         }
-        open_private(&database).map_err(|error| unusable(&self.path, error))?;
-        Ok((database, lock))
+        Ok((DatabaseAddress::in_folder(&self.path), lock))
     }
 
     pub fn problem_files(&self) -> Result<DigestFolder, Fault> {
@@ -62,6 +61,17 @@ impl DataFolder {
         atomic::write_private(&path, text)?;
         Ok(path)
     }
+}
+
+/// Makes an SQLite file that only its owner can read, unless there is one.
+pub fn create_if_missing(address: &DatabaseAddress) -> Result<(), Refusal> {
+    let DatabaseAddress::Sqlite(file) = address else { return Ok(()) };
+    let create = || file.parent().map_or(Ok(()), create_private_folder).and(open_private(file));
+    create().map(drop).map_err(|error| unusable(file, error))
+}
+
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 fn open_private(path: &Path) -> io::Result<File> {

@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -40,7 +40,7 @@ const HEADERS: [(HeaderName, &str); 5] = [
 ];
 
 pub async fn answer(server: Arc<Server>, peer: IpAddr, request: Request<Incoming>) -> Reply {
-    let (head, body) = request.into_parts();
+    let (began, (head, body)) = (Instant::now(), request.into_parts());
     let is_api = routes::is_api(head.uri.path());
     let address = client_address(&server, peer, &head);
     let mut caller = Caller { address, username: None, session: None };
@@ -67,6 +67,7 @@ pub async fn answer(server: Arc<Server>, peer: IpAddr, request: Request<Incoming
     for (name, value) in HEADERS {
         reply.0.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
+    server.traffic.count(reply.0.status(), began.elapsed());
     // A browser sends no credentials under this, so other sites can read only what is public.
     if is_api { reply.with(header::ACCESS_CONTROL_ALLOW_ORIGIN, "*") } else { reply }
 }
@@ -80,6 +81,10 @@ async fn handle(
     is_api: bool,
 ) -> Answer {
     let admission = async {
+        // What the caller has just done through another server must show here too.
+        if [header::COOKIE, header::AUTHORIZATION].iter().any(|it| head.headers.contains_key(it)) {
+            server.journal.catch_up().await?;
+        }
         // The API takes no cookie, so no other site can have a browser call it.
         match is_api {
             true => caller.username = basic_user(server, head, caller.address).await?,
@@ -148,6 +153,7 @@ async fn basic_user(
     let unread =
         || NotSignedIn.because("the credentials are garbled", "use HTTP Basic authentication");
     let pair = decoded.as_deref().and_then(|it| it.split_once(':')).ok_or_else(unread)?;
+
     server.credentials.check(&server.journal, pair, from).await.map(Some)
 }
 

@@ -1,17 +1,14 @@
 //! Keeps the contest in memory in step with the journal in the database.
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
-use std::time::Duration;
 
 use tokio::sync::watch;
 
-use super::database::{Change, Database};
-use crate::contest::{Contest, Standings, StandingsKey};
+use super::database::{Change, Database, POLL, RECORDS_AT_ONCE, Topic};
+use super::runtime::{Log, Spell};
+use crate::contest::{Contest, Record, Standings, StandingsKey};
 use crate::executor::lock;
 use crate::model::Fault;
-
-/// How often to look for entries that no signal told of.
-const POLL: Duration = Duration::from_secs(1);
 
 pub struct Journal {
     pub database: Database,
@@ -58,40 +55,45 @@ impl Journal {
     }
 
     pub async fn commit(&self, change: Change) -> Result<(), Fault> {
-        change.commit().await?;
-        // It is saved, so failing to read it back is no reason to say otherwise.
-        let _ = self.catch_up().await;
-        Ok(())
+        self.apply(change.commit().await?)
     }
 
     pub async fn catch_up(&self) -> Result<(), Fault> {
         loop {
             let position = self.contest().position;
             let records = self.database.records_after(position).await?;
-            if records.is_empty() {
+            let may_be_more = records.len() == RECORDS_AT_ONCE;
+            self.apply(records)?;
+            if !may_be_more {
                 return Ok(());
             }
-            let mut contest = self.contest.write().unwrap_or_else(PoisonError::into_inner);
-            // Another task may have applied some of them meanwhile.
-            for record in records.into_iter().skip((contest.position - position) as usize) {
-                if record.position != contest.position + 1 {
-                    let cause = format!("entry {} is missing", contest.position + 1);
-                    return Err(Fault::new("read the journal", cause));
-                }
-                contest.apply(record);
-            }
-            self.applied.send_replace(());
         }
     }
 
-    /// Applies what workers record, for ever. It tells of each spell of trouble once.
-    pub async fn follow(&self, tell: impl Fn(&Fault)) {
-        let (mut changes, mut was_failing) = (self.database.changes(), false);
+    /// Another task may have applied some of them meanwhile.
+    fn apply(&self, records: Vec<Record>) -> Result<(), Fault> {
+        if records.last().is_none_or(|last| last.position <= self.contest().position) {
+            return Ok(());
+        }
+        let mut contest = self.contest.write().unwrap_or_else(PoisonError::into_inner);
+        let applied = contest.position;
+        for record in records.into_iter().filter(|record| record.position > applied) {
+            if record.position != contest.position + 1 {
+                let cause = format!("entry {} is missing", contest.position + 1);
+                return Err(Fault::new("read the journal", cause));
+            }
+            contest.apply(record);
+        }
+        self.applied.send_replace(());
+        Ok(())
+    }
+
+    /// Applies what workers and other servers record, for ever.
+    pub async fn follow(&self, log: &Log) {
+        let (mut entries, mut trouble) = (self.database.subscribe(Topic::Journal), Spell::new(log));
         loop {
-            let fault = self.catch_up().await.err();
-            fault.iter().filter(|_| !was_failing).for_each(&tell);
-            was_failing = fault.is_some();
-            let _ = tokio::time::timeout(POLL, changes.changed()).await;
+            trouble.check(self.catch_up().await);
+            let _ = tokio::time::timeout(POLL, entries.changed()).await;
         }
     }
 }

@@ -32,6 +32,7 @@ pub async fn download(call: &Call, wanted: Wanted) -> Answer {
         Ok::<_, Failure>(scoreboard(view, &Standings::of(view.contest, view.standings_key()?))?)
     })?;
     let (server, runtime) = (call.server.clone(), Handle::current());
+    let unzipped = format!("{id}-marks");
     let write = move || {
         let file = |digest| runtime.block_on(server.database().blob(digest));
         let report = |digest| runtime.block_on(server.database().report(digest));
@@ -42,7 +43,8 @@ pub async fn download(call: &Call, wanted: Wanted) -> Answer {
                 server.cores.run(CancelToken::default(), |it| similar_pairs(&book, &file, it))?
             }
         };
-        grading::publish(&book, &similar, Stored { report: &report, file: &file }, folder.path())?;
+        let stored = Stored { report: &report, file: &file };
+        grading::publish(&book, &similar, stored, folder.path(), unzipped.as_ref())?;
         match wanted {
             Wanted::Spreadsheet => File::open(folder.path().join(SPREADSHEET_FILE)).step(STEP),
             Wanted::Everything => {

@@ -1,4 +1,4 @@
-//! `judge serve`: a contest's pages and API, its database, and the worker that judges its queue.
+//! `judge serve`: a contest's pages and API, its database, and the workers that judge its queue.
 //!
 //! How this works: every change is one transaction that adds entries to the journal in the database.
 //! The server follows that journal into a `Contest` in memory, and answers from there. A submission
@@ -8,6 +8,7 @@
 mod accounts;
 mod api;
 mod call;
+mod copying;
 mod credentials;
 mod data_folder;
 mod database;
@@ -26,6 +27,10 @@ mod start;
 mod submitting;
 mod tally;
 mod throttle;
+mod traffic;
 mod worker;
 
+pub use copying::copy;
+pub use database::DatabaseAddress;
 pub use start::{ServeRequest, serve};
+pub use worker::{WorkerRequest, work};

@@ -17,6 +17,9 @@ use crate::report::problems::part_of_page;
 
 /// Gives whether anything has changed. `by` is a username, or empty.
 pub async fn load(server: &Arc<Server>, by: &str) -> Result<bool, Failure> {
+    if !server.has_problem_files {
+        return Ok(false);
+    }
     let _one_at_a_time = server.long_task.lock().await;
     let packer = server.clone();
     let (setup, files) = blocking(move || packed(&packer)).await??;
@@ -36,7 +39,8 @@ pub async fn load(server: &Arc<Server>, by: &str) -> Result<bool, Failure> {
 /// With all the files in the server's folder that it needs.
 fn packed(server: &Server) -> Result<(ContestSetup, BTreeSet<Digest>), Error> {
     let Server { setup, folder, is_only_judge, .. } = server;
-    let request = PackRequest { setup, folder, is_only_judge: *is_only_judge };
+    let earlier_languages = server.journal.contest().languages.clone();
+    let request = PackRequest { setup, folder, earlier_languages, is_only_judge: *is_only_judge };
     let PackedContest { rules, problems, languages, offered_languages, edition, mut files } =
         server.cores.run(CancelToken::default(), |executor| pack(&request, executor))?;
     let problems = problems.into_iter().map(|problem| with_statement(server, problem));

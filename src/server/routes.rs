@@ -79,6 +79,8 @@ static ROUTES: &[Route] = routes! {
     POST  "/admin/rejudge/{id}"        Admin    Form   pages::rejudge::close;
 
     GET   "/api"                                           Anyone   Form   api::contest::information;
+    GET   "/api/health"                                    Admin    Form   api::monitoring::health;
+    GET   "/api/metrics"                                   Admin    Form   api::monitoring::metrics;
     GET   "/api/contests"                                  Audience Form   api::contest::all;
     GET   "/api/contests/{contest}"                        Audience Form   api::contest::one;
     PATCH "/api/contests/{contest}"                        Admin    Form   api::contest::change;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Fault, Step};
+use crate::model::{Error, Fault, Step};
 
 /// Takes what whoever runs the server should know.
 pub type Log = Arc<dyn Fn(&str) + Send + Sync>;
@@ -27,4 +27,22 @@ pub async fn blocking<T: Send + 'static>(
 /// For a task that panicked.
 pub fn bug() -> Fault {
     Fault::new("finish", "this is a bug in the judge")
+}
+
+/// Tells of trouble that is tried again and again, once for each spell of it.
+pub struct Spell<'a> {
+    log: &'a Log,
+    is_on: bool,
+}
+
+impl<'a> Spell<'a> {
+    pub fn new(log: &'a Log) -> Self {
+        Self { log, is_on: false }
+    }
+
+    pub fn check<T>(&mut self, outcome: Result<T, impl Into<Error>>) -> Option<T> {
+        let was_on = std::mem::replace(&mut self.is_on, outcome.is_err());
+        let tell = |error: Error| (self.log)(&format!("{}; trying again", error.in_full()));
+        outcome.map_err(|error| (!was_on).then(|| tell(error.into()))).ok()
+    }
 }

@@ -8,6 +8,7 @@ use super::database::Database;
 use super::journal::Journal;
 use super::runtime::Log;
 use super::tally::Tally;
+use super::traffic::Traffic;
 use crate::engine::Setup;
 use crate::executor::Cores;
 use crate::files::digest_folder::DigestFolder;
@@ -24,6 +25,9 @@ pub struct Server {
     pub cores: Cores,
     /// The problems' files.
     pub folder: DigestFolder,
+    /// The `judge.toml` here has this contest, so its problems can be loaded again.
+    pub has_problem_files: bool,
+    /// It has a worker, and a database to itself.
     pub is_only_judge: bool,
     pub log: Log,
     /// Held while the problems are loaded, or the marks are written.
@@ -32,6 +36,7 @@ pub struct Server {
     pub statements: Mutex<HashMap<Digest, Arc<str>>>,
     /// The open event feeds, by username or else by address.
     pub feeds: Tally<String>,
+    pub traffic: Traffic,
 }
 
 impl Server {

@@ -4,25 +4,27 @@ use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::accounts::{Enrolment, Slip};
 use super::credentials::{Credentials, new_password};
-use super::data_folder::DataFolder;
-use super::database::Database;
+use super::data_folder::{DataFolder, create_if_missing};
+use super::database::{Database, DatabaseAddress};
 use super::journal::Journal;
 use super::runtime::{Log, block_on};
 use super::shared::Server;
-use super::worker::Worker;
+use super::worker::{Machine, Worker, unique_name};
 use super::{listener, pages, problems};
 use crate::contest::{Account, Entry, ListedAccount, Role, read_accounts};
 use crate::engine::Setup;
 use crate::engine::contest::{require_confinement, settings};
 use crate::executor::Cores;
-use crate::model::{Digest, Error, Isolation, Moment, Refusal, Step, fault_message};
+use crate::model::{Digest, Error, Fault, Isolation, Moment, Refusal, Step, length_in_words};
 use crate::report::serving::Started;
 
 /// The name of the worker in a server that has its database to itself.
 const OWN_WORKER: &str = "serve";
+const CLOCKS_APART: Duration = Duration::from_secs(2);
 
 pub struct ServeRequest {
     pub setup: Setup,
@@ -30,10 +32,14 @@ pub struct ServeRequest {
     /// What people type, where that is not `listen`.
     pub url: Option<String>,
     pub data: Option<PathBuf>,
+    /// `None` is the one in the data folder.
+    pub database: Option<DatabaseAddress>,
     pub accounts: Option<PathBuf>,
     /// The account whose password is to be replaced, and printed.
     pub new_password: Option<String>,
     pub cores: Cores,
+    /// Without it, the cores only prepare the problems.
+    pub has_worker: bool,
     pub log: Log,
 }
 
@@ -49,17 +55,48 @@ async fn run(
     request: ServeRequest,
     announce: impl FnOnce(&Started) -> Result<(), Error>,
 ) -> Result<Infallible, Error> {
-    let ServeRequest { setup, listen, url, data, accounts, new_password, cores, log } = request;
+    let ServeRequest {
+        setup,
+        listen,
+        url,
+        data,
+        database,
+        accounts,
+        new_password,
+        cores,
+        has_worker,
+        log,
+    } = request;
     let settings = settings(&setup)?;
     let listed = accounts.as_deref().map(read_accounts).transpose()?;
-    let isolation = require_confinement(&setup)?;
+    let isolation = has_worker.then(|| require_confinement(&setup)).transpose()?;
     let listener = listener::bind(listen)?;
     let address = listener.local_addr().step("listen")?;
-    let data = DataFolder::open(data.as_deref(), &settings.folder, &settings.rules.id)?;
-    let (file, _lock) = data.claim_database()?;
-    let database = Database::open(&file).await?;
+    let data_folder = |id: &str| DataFolder::open(data.as_deref(), &settings.folder, id);
+    let (location, sole_use) = match database {
+        Some(shared) => (shared, None),
+        None => data_folder(&settings.rules.id)?
+            .claim_database()
+            .map(|(own, lock)| (own, Some(lock)))?,
+    };
+    create_if_missing(&location)?;
+    let database = Database::open(&location).await?;
+    let starting = database.lock_start().await?;
     let journal = Journal::read(database.clone()).await?;
-    journal.contest().check_holds(&settings.rules)?;
+    let (holds_another, is_final, stored_id) = {
+        let contest = journal.contest();
+        (
+            contest.check_holds(&settings.rules),
+            contest.schedule.finalized.is_some(),
+            contest.setup.rules.id.clone(),
+        )
+    };
+    // With no `[contest]` table, it serves whichever contest the database holds.
+    let has_problem_files = !(settings.is_practice && holds_another.is_err());
+    let data = match has_problem_files {
+        true => holds_another.and_then(|()| data_folder(&settings.rules.id))?,
+        false => data_folder(&stored_id)?,
+    };
 
     let server = Arc::new(Server {
         journal,
@@ -69,44 +106,80 @@ async fn run(
         setup: setup.into(),
         cores,
         folder: data.problem_files()?,
-        is_only_judge: true,
+        has_problem_files,
+        is_only_judge: has_worker && sole_use.is_some(),
         log,
         long_task: Default::default(),
         statements: Default::default(),
         feeds: Default::default(),
+        traffic: Default::default(),
     });
-    problems::load(&server, "").await?;
-    if settings.is_practice {
-        open_practice(&server).await?;
+    check_clock(&server).await?;
+    let mut slips = None;
+    if is_final {
+        (server.log)("the results are final, so judge.toml and --accounts change nothing any more");
+    } else {
+        problems::load(&server, "").await?;
+        if settings.is_practice && has_problem_files {
+            open_practice(&server).await?;
+        }
+        if let Some(listed) = listed {
+            slips = enrol(&server, listed, &data).await?;
+        }
     }
-    let slips = match listed {
-        Some(listed) => enrol(&server, listed, &data).await?,
-        None => None,
-    };
-
-    database.hand_back_all(OWN_WORKER).await?;
-    let worker = Arc::new(Worker {
-        name: OWN_WORKER.into(),
-        database,
-        cores: server.cores.clone(),
-        setup: server.setup.clone(),
-        folder: server.folder.clone(),
-        private: data.private.iter().cloned().chain(accounts).collect(),
-        log: server.log.clone(),
-        prepared: Default::default(),
-    });
-    let edition = server.journal.contest().setup.edition;
-    worker.prepare(edition).await?;
+    if let Some(isolation) = isolation.filter(|_| !is_final) {
+        let private = [data.private.clone(), location.files(), Vec::from_iter(accounts)].concat();
+        start_worker(&server, isolation, private).await?;
+    }
 
     // This comes last, since its password is lost if anything fails before it is printed.
     let admin = way_in(&server, new_password.as_deref()).await?;
-    announce(&started(&server, address, &data.path, slips, admin, isolation))?;
-    tokio::spawn(worker.run());
+    drop(starting);
+    let shared = (!server.is_only_judge).then(|| location.to_string());
+    announce(&Started {
+        database: shared,
+        slips,
+        isolation,
+        ..started(&server, address, &data.path, admin)
+    })?;
     let follower = server.clone();
-    tokio::spawn(
-        async move { follower.journal.follow(|it| (follower.log)(&fault_message(it))).await },
-    );
+    tokio::spawn(async move { follower.journal.follow(&follower.log).await });
     Ok(listener::accept(listener, server).await)
+}
+
+/// A submission counts from when it arrives by its server's clock, so all servers must agree.
+async fn check_clock(server: &Server) -> Result<(), Fault> {
+    let (before, theirs) = (Moment::now(), server.database().now().await?);
+    let apart = before.since(theirs).max(theirs.since(Moment::now()));
+    if apart > CLOCKS_APART {
+        let apart = length_in_words(apart);
+        (server.log)(&format!(
+            "this machine's clock and the database's are {apart} apart; set both by NTP"
+        ));
+    }
+    Ok(())
+}
+
+async fn start_worker(
+    server: &Server,
+    isolation: Isolation,
+    private: Vec<PathBuf>,
+) -> Result<(), Fault> {
+    let Server { cores, setup, folder, log, .. } = server;
+    let machine = Machine {
+        cores: cores.clone(),
+        setup: setup.clone(),
+        isolation,
+        folder: folder.clone(),
+        private,
+    };
+    // Under its old name, it need not wait for the leases that it held before a crash.
+    let name = if server.is_only_judge { OWN_WORKER.into() } else { unique_name()? };
+    let worker = Worker::new(name, server.database().clone(), machine, log.clone()).await?;
+    // So that the first submission need not wait. If it fails, the worker says so and tries again.
+    let _ = worker.keep_up().await;
+    worker.start();
+    Ok(())
 }
 
 /// For an address that means all of this machine's, its host name stands in.
@@ -188,9 +261,7 @@ fn started(
     server: &Server,
     address: SocketAddr,
     data: &Path,
-    slips: Option<PathBuf>,
     new_password: Option<Slip>,
-    isolation: Isolation,
 ) -> Started {
     let contest = server.journal.contest();
     let admin = contest.administrators().next().map(|it| it.username.clone()).unwrap_or_default();
@@ -205,7 +276,8 @@ fn started(
         new_password: new_password.map(|slip| (slip.account.username, slip.password)),
         admin,
         data: data.into(),
-        slips,
-        isolation,
+        database: None,
+        slips: None,
+        isolation: None,
     }
 }

@@ -23,6 +23,8 @@ pub struct Edition {
     pub(super) judge_version: String,
     pub(super) scoring: ContestScoring,
     pub(super) languages: Languages,
+    /// The keys of those that any submission may be in.
+    pub(super) submission_languages: BTreeSet<String>,
     pub(super) problems: Vec<EditionProblem>,
     /// The setter's own files, which a judging machine may hold too.
     pub(super) secrets: Vec<PathBuf>,
@@ -46,7 +48,9 @@ impl Edition {
         let json = fs::read(path).step(step)?;
         let Head { judge_version } = serde_json::from_slice(&json).step(step)?;
         if judge_version != env!("CARGO_PKG_VERSION") {
-            let cause = format!("judge {judge_version} packed them; install that version here");
+            let cause = format!(
+                "judge {judge_version} packed them; run that version here, or start this one's `serve` beside judge.toml"
+            );
             return Err(Fault::new(step, cause));
         }
         serde_json::from_slice(&json).step(step)

@@ -1,5 +1,6 @@
 //! Judges submissions from one edition of a contest's problems.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,6 +32,7 @@ pub struct ContestJudge {
     sandbox: Sandbox,
     toolchain: Toolchain,
     scoring: ContestScoring,
+    submission_languages: BTreeSet<String>,
     problems: Vec<ReadyProblem>,
     _stand_ins: TempDir,
 }
@@ -62,7 +64,7 @@ impl ContestJudge {
         private: &[PathBuf],
         executor: &Executor,
     ) -> Result<Self, Error> {
-        let Edition { scoring, languages, problems, secrets, .. } = edition;
+        let Edition { scoring, languages, submission_languages, problems, secrets, .. } = edition;
         let private = Vec::from_iter(private);
         let context = Context::hiding(&setup, executor, languages, secrets, &private);
         let stand_ins = workspace::folder("programs")?;
@@ -74,7 +76,32 @@ impl ContestJudge {
         };
         let problems = problems.into_iter().map(prepare).collect::<Result<_, Error>>()?;
         let Context { sandbox, toolchain, .. } = context;
-        Ok(Self { setup, sandbox, toolchain, scoring, problems, _stand_ins: stand_ins })
+        Ok(Self {
+            setup,
+            sandbox,
+            toolchain,
+            scoring,
+            problems,
+            submission_languages,
+            _stand_ins: stand_ins,
+        })
+    }
+
+    /// The version of each of the contest's languages that this machine has, by key.
+    pub fn compilers(&self, executor: &Executor) -> Result<BTreeMap<String, String>, Fault> {
+        let version = |key: &String, executor: &Executor| match self
+            .toolchain
+            .version_of(key, &executor.cancel)
+        {
+            Ok(version) => Ok(Some((key.clone(), version))),
+            Err(Error::Refusal(_)) => Ok(None),
+            Err(Error::Fault(fault)) => Err(fault),
+        };
+        Ok(executor
+            .collect(self.submission_languages.iter(), version)?
+            .into_iter()
+            .flatten()
+            .collect())
     }
 
     /// With the revision of the problem. Unless the report is a JE, it has a score.

@@ -7,8 +7,10 @@ mod edition;
 mod judge;
 mod pack;
 mod sending;
+mod speed;
 
 pub use edition::Edition;
 pub use judge::{ContestJudge, require_confinement};
 pub use pack::{PackRequest, PackedContest, PackedProblem, pack, settings};
 pub use sending::files_to_submit;
+pub use speed::time_fixed_program;

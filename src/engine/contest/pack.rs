@@ -25,6 +25,8 @@ pub struct PackRequest<'a> {
     pub folder: &'a DigestFolder,
     /// No other machine judges, so a language must be installed on this one.
     pub is_only_judge: bool,
+    /// Submissions in these may have to be judged again.
+    pub earlier_languages: BTreeSet<String>,
 }
 
 pub struct PackedContest {
@@ -63,7 +65,13 @@ pub fn pack(request: &PackRequest, executor: &Executor) -> Result<PackedContest,
     let mut secrets = catalog.config.secrets();
     secrets.extend(definitions.iter().flat_map(|problem| problem.secrets.iter().cloned()));
     secrets.retain(|path| !workspace::holds(path));
+    let offered_languages = offered_languages(&context, listed, request.is_only_judge)?;
     let mut edition = Edition {
+        submission_languages: offered_languages
+            .iter()
+            .chain(&request.earlier_languages)
+            .cloned()
+            .collect(),
         judge_version: env!("CARGO_PKG_VERSION").into(),
         scoring: rules.scoring,
         languages: catalog.config.languages().clone(),
@@ -80,7 +88,7 @@ pub fn pack(request: &PackRequest, executor: &Executor) -> Result<PackedContest,
     Ok(PackedContest {
         rules,
         problems,
-        offered_languages: offered_languages(&context, listed, request.is_only_judge)?,
+        offered_languages,
         edition: request.folder.put(&json.into())?,
         languages: edition.languages,
         files: edition.files,

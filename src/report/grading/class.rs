@@ -33,6 +33,8 @@ pub struct Class<'a> {
     pub similar: &'a [SimilarPair],
     pub stored: Stored<'a>,
     pub out: &'a Path,
+    /// What a command on a page calls that folder.
+    pub out_for_reader: &'a Path,
     pub identical: IdenticalHandIns<'a>,
     pub ranks: Vec<Option<usize>>,
     /// For each row, what its files and folders are called.
@@ -54,7 +56,18 @@ impl<'a> Class<'a> {
         let column_stems = file_stems(book.columns.iter().map(|column| &column.name));
         let pages = row_stems.iter().map(|stem| format!("{stem}.html")).collect();
         let (identical, ranks) = (IdenticalHandIns::new(book), ranks(book));
-        Self { book, similar, stored, out, identical, ranks, row_stems, column_stems, pages }
+        Self {
+            book,
+            similar,
+            stored,
+            out,
+            out_for_reader: out,
+            identical,
+            ranks,
+            row_stems,
+            column_stems,
+            pages,
+        }
     }
 
     pub fn sources(&self, mark: &Mark) -> Result<Vec<SourceText>, Fault> {

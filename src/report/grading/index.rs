@@ -134,7 +134,7 @@ fn appeal(class: &Class, row: usize, column: usize, report: &RunReport) -> Optio
         report.cases.iter().find(|case| case.verdict.is_rejection()).or(report.cases.first());
     let case = case.map(|case| format!(" --case {}", shell_word(&case.id))).unwrap_or_default();
     let (program, flags) =
-        (shell_word(class.out.join(&path)), &class.book.columns[column].run_flags);
+        (shell_word(class.out_for_reader.join(&path)), &class.book.columns[column].run_flags);
     Some(Appeal {
         link: path.to_string_lossy().into(),
         command: format!("judge run {program} {flags}{case}"),

@@ -39,8 +39,9 @@ pub fn publish(
     similar: &[SimilarPair],
     stored: Stored,
     out: &Path,
+    out_for_reader: &Path,
 ) -> Result<(), Fault> {
-    let class = Class::new(book, similar, stored, out);
+    let class = Class { out_for_reader, ..Class::new(book, similar, stored, out) };
     atomic::write_with(&out.join(SPREADSHEET_FILE), |file| spreadsheet::write(&class, file))?;
     atomic::write_with(&out.join(RESULTS_FILE), |file| json::write(&class, file))?;
 

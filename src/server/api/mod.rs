@@ -4,6 +4,7 @@ pub mod clarifications;
 pub mod collections;
 pub mod contest;
 pub mod feed;
+pub mod monitoring;
 mod objects;
 pub mod scoreboard;
 pub mod submissions;

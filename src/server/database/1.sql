@@ -54,10 +54,18 @@ CREATE TABLE jobs (
     -- Only the result of the latest claim is taken.
     claims BIGINT NOT NULL DEFAULT 0,
     failures BIGINT NOT NULL DEFAULT 0,
-    -- Claims that ran out.
+    -- Claims that ran out, and whose workers never came back.
     lapses BIGINT NOT NULL DEFAULT 0,
     PRIMARY KEY (submission, rejudge)
 );
 CREATE INDEX jobs_in_turn ON jobs (rejudge, turn, submission);
 CREATE INDEX jobs_by_team ON jobs (team, turn);
 CREATE INDEX jobs_by_holder ON jobs (holder);
+
+-- Who judges. It is no part of the contest, so a copy leaves it out.
+CREATE TABLE workers (
+    name TEXT PRIMARY KEY,
+    seen_ms BIGINT NOT NULL,
+    -- JSON.
+    profile TEXT NOT NULL
+);

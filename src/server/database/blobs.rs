@@ -6,11 +6,12 @@ use std::os::unix::fs::FileExt;
 
 use flate2::Compression;
 use flate2::read::{DeflateDecoder, DeflateEncoder};
-use futures_util::TryStreamExt;
+
 use sqlx::{AnyConnection, query, query_scalar};
 
 use super::change::{Change, SAVE};
-use super::connection::{Database, During};
+use super::connection::Database;
+use super::during::During;
 use crate::files::digest_folder::DigestFolder;
 use crate::files::workspace;
 use crate::model::{Data, Digest, Fault, RunReport, Step};
@@ -31,9 +32,14 @@ impl Change {
 
 impl Database {
     pub async fn blob(&self, digest: Digest) -> Result<Vec<u8>, Fault> {
+        self.intact_blob(digest).await?.ok_or_else(|| damaged(digest))
+    }
+
+    /// `None` if it is missing or damaged, which asking again would not mend.
+    pub async fn intact_blob(&self, digest: Digest) -> Result<Option<Vec<u8>>, Fault> {
         let mut bytes = Vec::new();
         self.copy_blob(digest, &mut bytes).await?;
-        (Digest::of_bytes(&bytes) == digest).then_some(bytes).ok_or_else(|| damaged(digest))
+        Ok((Digest::of_bytes(&bytes) == digest).then_some(bytes))
     }
 
     pub async fn report(&self, digest: Digest) -> Result<RunReport, Fault> {
@@ -45,7 +51,7 @@ impl Database {
         let step = "store a problem's file";
         let count = query_scalar("SELECT COUNT(*) FROM blobs WHERE digest = $1 AND part = 0");
         let count: i64 =
-            count.bind(digest.to_string()).fetch_one(&self.readers).await.during(step)?;
+            count.bind(digest.to_string()).fetch_one(&self.readers).during(step).await?;
         if count > 0 {
             return Ok(());
         }
@@ -53,7 +59,8 @@ impl Database {
         for (part, range) in parts(file.metadata().step(step)?.len() as usize) {
             let mut bytes = vec![0; range.len()];
             file.read_exact_at(&mut bytes, range.start as u64).step(step)?;
-            put_part(&mut *self.writer.acquire().await.during(step)?, digest, part, &bytes).await?;
+            put_part(&mut *self.writers.acquire().during(step).await?, digest, part, &bytes)
+                .await?;
         }
         Ok(())
     }
@@ -70,11 +77,18 @@ impl Database {
         if copied == digest { Ok(()) } else { Err(damaged(digest)) }
     }
 
+    /// Up to any part that is missing or damaged.
     async fn copy_blob(&self, digest: Digest, to: &mut (impl Write + Send)) -> Result<(), Fault> {
-        let select = query_scalar("SELECT deflated FROM blobs WHERE digest = $1 ORDER BY part");
-        let mut parts = select.bind(digest.to_string()).fetch(&self.readers);
-        while let Some::<Vec<u8>>(deflated) = parts.try_next().await.during(READ)? {
-            std::io::copy(&mut DeflateDecoder::new(&deflated[..]), to).step(READ)?;
+        for part in 0_i64.. {
+            let select = query_scalar("SELECT deflated FROM blobs WHERE digest = $1 AND part = $2");
+            let found = select.bind(digest.to_string()).bind(part).fetch_optional(&self.readers);
+            let deflated: Vec<u8> = found.during(READ).await?.unwrap_or_default();
+            let mut bytes = Vec::new();
+            let is_intact = DeflateDecoder::new(&deflated[..]).read_to_end(&mut bytes).is_ok();
+            to.write_all(&bytes).step(READ)?;
+            if !is_intact || bytes.len() < PART_SIZE {
+                break;
+            }
         }
         Ok(())
     }
@@ -96,7 +110,7 @@ async fn put_part(
     DeflateEncoder::new(bytes, Compression::new(2)).read_to_end(&mut deflated).step(SAVE)?;
     let insert = query("INSERT INTO blobs VALUES ($1, $2, $3) ON CONFLICT DO NOTHING");
     let insert = insert.bind(digest.to_string()).bind(part as i64).bind(deflated);
-    insert.execute(connection).await.map(drop).during(SAVE)
+    insert.execute(connection).during(SAVE).await.map(drop)
 }
 
 fn damaged(digest: Digest) -> Fault {

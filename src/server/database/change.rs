@@ -1,13 +1,15 @@
 //! Reads the journal, and adds to it.
 
-use sqlx::{Any, Transaction, query, query_as};
+use sqlx::{Any, Transaction, query, query_as, query_scalar};
 
-use super::connection::{Database, During};
+use super::connection::Database;
+use super::during::During;
+use super::signals::Topic;
 use crate::contest::{Entry, Record};
 use crate::model::{Digest, Fault, Moment, Step};
 
 pub(super) const SAVE: &str = "save the change";
-const RECORDS_AT_ONCE: i64 = 2000;
+pub const RECORDS_AT_ONCE: usize = 2000;
 
 /// A transaction that holds the journal's lock. Unless it is committed, it leaves no trace.
 pub struct Change {
@@ -16,16 +18,32 @@ pub struct Change {
     /// Of the journal's last entry.
     pub position: u64,
     pub edition: Option<Digest>,
+    pub(super) wakes_workers: bool,
+    recorded: Vec<Record>,
 }
 
 impl Database {
     pub async fn begin_change(&self) -> Result<Change, Fault> {
-        let mut transaction = self.writer.begin().await.during(SAVE)?;
+        let mut transaction = self.changer.begin().during(SAVE).await?;
         let lock = "UPDATE head SET last_position = last_position RETURNING last_position, edition";
         let (position, edition): (i64, String) =
-            query_as(lock).fetch_one(&mut *transaction).await.during(SAVE)?;
+            query_as(lock).fetch_one(&mut *transaction).during(SAVE).await?;
         let (position, edition) = (position as u64, edition.try_into().ok());
-        Ok(Change { transaction, database: self.clone(), position, edition })
+        Ok(Change {
+            transaction,
+            database: self.clone(),
+            position,
+            edition,
+            wakes_workers: false,
+            recorded: Vec::new(),
+        })
+    }
+
+    /// The one that submissions are judged on. There is none before a server has loaded the problems.
+    pub async fn edition(&self) -> Result<Option<Digest>, Fault> {
+        let select = query_scalar("SELECT edition FROM head").fetch_one(&self.readers);
+        let edition: String = select.during("look up the problems").await?;
+        Ok(edition.try_into().ok())
     }
 
     /// The next few, in order.
@@ -35,12 +53,13 @@ impl Database {
             "SELECT position, recorded_ms, recorded_by, entry FROM journal
              WHERE position > $1 ORDER BY position LIMIT $2",
         );
-        let rows = select.bind(position as i64).bind(RECORDS_AT_ONCE).fetch_all(&self.readers);
+        let rows =
+            select.bind(position as i64).bind(RECORDS_AT_ONCE as i64).fetch_all(&self.readers);
         let record = |(position, at, by, entry): (i64, i64, String, String)| {
             let entry = serde_json::from_str(&entry).step(format_args!("read entry {position}"))?;
             Ok(Record { position: position as u64, at: Moment(at), by, entry })
         };
-        rows.await.during(step)?.into_iter().map(record).collect()
+        rows.during(step).await?.into_iter().map(record).collect()
     }
 }
 
@@ -49,29 +68,35 @@ impl Change {
     pub async fn record(&mut self, by: &str, entry: &Entry) -> Result<(), Fault> {
         self.position += 1;
         if let Entry::Configured(setup) = entry {
-            self.edition = Some(setup.edition);
+            (self.edition, self.wakes_workers) = (Some(setup.edition), true);
         }
+        let (position, at) = (self.position, Moment::now());
+        self.recorded.push(Record { position, at, by: by.into(), entry: entry.clone() });
         query("INSERT INTO journal VALUES ($1, $2, $3, $4)")
-            .bind(self.position as i64)
-            .bind(Moment::now().0)
+            .bind(position as i64)
+            .bind(at.0)
             .bind(by)
             .bind(serde_json::to_string(entry).step(SAVE)?)
             .execute(&mut *self.transaction)
+            .during(SAVE)
             .await
             .map(drop)
-            .during(SAVE)
     }
 
-    /// When it returns, the change is on the disk.
-    pub async fn commit(mut self) -> Result<(), Fault> {
+    /// Gives what it recorded, once that is on the disk.
+    pub async fn commit(mut self) -> Result<Vec<Record>, Fault> {
         query("UPDATE head SET last_position = $1, edition = $2")
             .bind(self.position as i64)
             .bind(self.edition.map(String::from).unwrap_or_default())
             .execute(&mut *self.transaction)
-            .await
-            .during(SAVE)?;
-        self.transaction.commit().await.during(SAVE)?;
-        self.database.changed.send_replace(());
-        Ok(())
+            .during(SAVE)
+            .await?;
+        let topics = [Some(Topic::Journal), self.wakes_workers.then_some(Topic::Work)];
+        for topic in topics.into_iter().flatten() {
+            self.database.notify(&mut self.transaction, topic).await?;
+        }
+        self.transaction.commit().during(SAVE).await?;
+        topics.into_iter().flatten().for_each(|topic| self.database.signals.send(topic));
+        Ok(self.recorded)
     }
 }

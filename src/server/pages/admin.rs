@@ -4,7 +4,8 @@ use askama::Template;
 
 use super::frame::Page;
 use super::parts::{SubmissionRow, SubmissionTable, When, name_of};
-use crate::contest::{Denial, Entry, Phase, Record, View};
+use super::workers::WorkerTable;
+use crate::contest::{Denial, Entry, Phase, Record, View, WorkerFindings};
 use crate::model::{ContestProblem, Refusal, counted, read_length, show_length};
 use crate::server::call::Call;
 use crate::server::database::QueuedJob;
@@ -28,6 +29,8 @@ struct Dashboard<'a> {
     figures: [(&'static str, &'static str, usize); 4],
     queue_length: usize,
     queue: Vec<(SubmissionRow, String)>,
+    workers: WorkerTable<'a>,
+    findings: WorkerFindings,
     errors: SubmissionTable,
     outdated: usize,
     out_of_time: usize,
@@ -38,6 +41,7 @@ struct Dashboard<'a> {
 
 pub async fn page(call: Call) -> Answer {
     let (queue_length, jobs) = call.server.database().queue(MOST_ROWS).await?;
+    let workers = call.server.database().workers().await?;
     let page = call.view(|view| {
         let (schedule, all) = (&view.contest.schedule, || view.openable_submissions());
         let times = [
@@ -69,6 +73,8 @@ pub async fn page(call: Call) -> Answer {
             ],
             queue_length,
             queue: jobs.iter().filter_map(queued).collect(),
+            workers: WorkerTable::of(view, &workers),
+            findings: view.worker_findings(&workers),
             errors: SubmissionTable::of(view, view.judge_errors().take(MOST_ROWS)),
             outdated: all().filter(|it| view.is_outdated(it)).count(),
             out_of_time: all().filter(|it| view.is_out_of_time(it)).count(),
@@ -80,7 +86,7 @@ pub async fn page(call: Call) -> Answer {
         };
         Page::new("Admin", &dashboard)
     });
-    Page { is_waiting: queue_length > 0, ..page? }.reply(&call)
+    Page { is_waiting: queue_length > 0, is_always_stale: true, ..page? }.reply(&call)
 }
 
 fn progress(job: &QueuedJob) -> String {
@@ -136,6 +142,10 @@ pub async fn set_clock(call: Call) -> Answer {
 
 pub async fn reload(call: Call) -> Answer {
     call.view(|view| view.check_not_final())?;
+    if !call.server.has_problem_files {
+        let what = "this server has no judge.toml for the contest";
+        return Err(Refusal::new(what, "use one that was started beside the problems").into());
+    }
     let has_changed = problems::load(&call.server, call.username()).await?;
     Ok(Reply::redirect(if has_changed { "/admin?done=changed" } else { "/admin?done=unchanged" }))
 }

@@ -39,6 +39,8 @@ pub struct Page {
     pub body: String,
     /// It shows a submission that has no verdict yet, so it asks for news often.
     pub is_waiting: bool,
+    /// It shows what changes with no entry in the journal, so no pulse can tell that it is fresh.
+    pub is_always_stale: bool,
     pub is_wide: bool,
     /// The query that asks for its pulse, and what that adds to the reader's own.
     pub scoreboard: Option<(&'static str, Digest)>,
@@ -101,13 +103,24 @@ pub fn clock_in_words(view: View) -> String {
 impl Page {
     pub fn new(title: impl Into<String>, body: &impl Template) -> Result<Self, Fault> {
         let body = body.render().step("write the page")?;
-        Ok(Self { title: title.into(), body, is_waiting: false, is_wide: false, scoreboard: None })
+        Ok(Self {
+            title: title.into(),
+            body,
+            is_waiting: false,
+            is_always_stale: false,
+            is_wide: false,
+            scoreboard: None,
+        })
     }
 
     /// The script keeps it fresh, by getting its address again.
     pub fn reply(self, call: &Call) -> Answer {
         let notice = NOTICES.iter().find(|(key, _)| *key == call.query.text("done"));
-        let more = self.scoreboard.map(|(_, digest)| digest.to_string()).unwrap_or_default();
+        let more = match self.scoreboard {
+            _ if self.is_always_stale => "stale".into(),
+            Some((_, digest)) => digest.to_string(),
+            None => String::new(),
+        };
         call.view(|view| {
             let is_live = view.reader.is_some() || self.scoreboard.is_some();
             let pulse = if is_live { format!("{}{more}", call.pulse) } else { String::new() };

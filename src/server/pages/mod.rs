@@ -13,6 +13,7 @@ pub mod scoreboard;
 pub mod slips;
 pub mod submission;
 pub mod submissions;
+mod workers;
 
 pub use entrance::cookie_name;
 pub use error::failed;

@@ -1,0 +1,45 @@
+//! Gives every query a time limit, and its failure plain words.
+
+use std::time::Duration;
+
+use crate::model::Fault;
+
+/// A network that drops packets gives no error, so a query that takes longer is given up.
+pub const PATIENCE: Duration = Duration::from_secs(20);
+
+/// As `Step`, for a query.
+pub trait During<T>: Future<Output = Result<T, sqlx::Error>> + Send + Sized {
+    fn during(self, step: &str) -> impl Future<Output = Result<T, Fault>> + Send {
+        async move { in_time(self).await.map_err(|error| Fault::new(step, cause_of(&error))) }
+    }
+}
+
+impl<T, Query: Future<Output = Result<T, sqlx::Error>> + Send> During<T> for Query {}
+
+pub async fn in_time<T>(
+    query: impl Future<Output = Result<T, sqlx::Error>>,
+) -> Result<T, sqlx::Error> {
+    tokio::time::timeout(PATIENCE, query).await.unwrap_or(Err(sqlx::Error::PoolTimedOut))
+}
+
+pub fn cause_of(error: &sqlx::Error) -> String {
+    const SQLITE_FULL: &str = "13";
+    const SQLITE_IOERR_WRITE: &str = "778";
+    const POSTGRES_DISK_FULL: &str = "53100";
+    match error {
+        sqlx::Error::Database(refusal) => match refusal.code().as_deref() {
+            Some(SQLITE_FULL | POSTGRES_DISK_FULL) => "the database's disk is full",
+            Some(SQLITE_IOERR_WRITE) => "the database's disk is full, over its quota, or failing",
+            _ => refusal.message(),
+        }
+        .into(),
+        sqlx::Error::PoolTimedOut => {
+            format!("the database gave no answer for {} s", PATIENCE.as_secs())
+        }
+        sqlx::Error::Io(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
+            "the connection to the database was cut".into()
+        }
+        sqlx::Error::Io(error) => error.to_string(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,10 @@
+//! Takes jobs from the queue, judges them, and records their verdicts. A server has one of its own,
+//! and `judge worker` is one alone.
+
+mod alone;
+mod job;
+mod machine;
+mod taking;
+
+pub use alone::{WorkerRequest, work};
+pub use machine::{Machine, Worker, unique_name};
