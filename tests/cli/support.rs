@@ -161,6 +161,7 @@ impl TestEnv {
             .env("XDG_CACHE_HOME", self.beside("cache"))
             .env("TMPDIR", self.beside("tmp"))
             .env_remove("GITHUB_ACTIONS")
+            .env_remove("JUDGE_DATABASE")
             .env_remove("CLICOLOR_FORCE");
         if let Some(id) = self.switch_to {
             command.uid(id).gid(id).env("HOME", self.beside("home"));

@@ -38,6 +38,8 @@ const EXPECTED: &str = "
     POST  /admin/rejudge                                  403 403 403 400
     POST  /admin/rejudge/{id}                             403 403 403 400
     GET   /api                                            200 200 200 200
+    GET   /api/health                                     401 403 403 200
+    GET   /api/metrics                                    401 403 403 200
     GET   /api/contests                                   200 200 200 200
     GET   /api/contests/{contest}                         200 200 200 200
     PATCH /api/contests/{contest}                         401 403 403 400

@@ -58,7 +58,8 @@ fn empty_passwords_are_generated_once_and_kept_only_as_hashes() {
     served.anonymous().with_password("ann", password).signed_in();
     let cookie = served.user("bob").headers.pop().unwrap();
 
-    let stored = served.stored_bytes(&env);
+    env.judge(&["copy", &database::address(&env), "whole.sqlite"]).assert().success();
+    let stored = fs::read(env.path("whole.sqlite")).unwrap();
     let holds = |text: &str| stored.windows(text.len()).any(|window| window == text.as_bytes());
     assert!(
         holds("$argon2id$") && !holds(password) && !holds("bob-pass") && !holds(&cookie.1[20..])

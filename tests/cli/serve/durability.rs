@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, prlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, prlimit};
 
 use super::*;
 
@@ -19,7 +19,7 @@ fn after_kills_at_any_moment_each_acknowledged_submission_has_one_verdict() {
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 std::thread::sleep(Duration::from_millis(20 + 70 * round as u64));
-                kill_process(Pid::from_raw(served.id() as i32).unwrap(), Signal::KILL).unwrap();
+                served.signal(Signal::KILL);
             });
             for (source, verdict) in sources.iter().cycle().take(12) {
                 let Some(got) = team.try_submit("sum", source) else { break };
@@ -57,6 +57,7 @@ fn after_kills_at_any_moment_each_acknowledged_submission_has_one_verdict() {
 #[test]
 fn a_full_disk_is_a_clear_error_and_the_contest_goes_on_once_there_is_room() {
     let env = contest(&running(""));
+    database::choose_sqlite(&env);
     let served = Served::start(&env);
     let ann = served.user("ann");
     assert_eq!(ann.verdict(WRONG), "WA");
@@ -79,6 +80,7 @@ fn a_full_disk_is_a_clear_error_and_the_contest_goes_on_once_there_is_room() {
 #[test]
 fn a_data_folder_serves_one_contest_and_one_server() {
     let env = contest(&running(""));
+    database::choose_sqlite(&env);
     let serve = ["serve", "--listen", "127.0.0.1:0", "--data", "judge-data/cup"];
     let served = Served::start(&env);
     served.api_user("ann").submit("sum", RIGHT);
@@ -95,10 +97,10 @@ fn a_data_folder_serves_one_contest_and_one_server() {
 fn a_database_of_a_newer_version_is_refused_by_name() {
     let env = contest("");
     drop(Served::start(&env));
-    super::harness::run_sql(&env, "INSERT INTO migrations VALUES (99)");
+    sql(&env, "INSERT INTO migrations VALUES (99)");
     assert_says(
         &env,
-        &["serve", "--listen", "127.0.0.1:0"],
+        &["serve", "--listen", "127.0.0.1:0", "--database", &database::address(&env)],
         2,
         &["format version 99", "install a newer judge"],
     );

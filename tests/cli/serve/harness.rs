@@ -1,21 +1,80 @@
-//! Starts and stops a server.
+//! Starts and stops servers and workers.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::ops::Deref;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
-use sqlx::{AnyConnection, AssertSqlSafe, Connection};
 
 use super::client::Client;
+use super::database;
 use crate::support::TestEnv;
 
-pub struct Served {
+/// A server or a worker.
+pub struct Service {
     process: Child,
-    pub url: String,
     /// What it printed.
     pub started: Value,
+}
+
+pub struct Served {
+    service: Service,
+    pub url: String,
+}
+
+impl Service {
+    /// It returns once that is up.
+    pub fn start(env: &TestEnv, mut command: Command) -> Self {
+        let log = File::options().create(true).append(true).open(env.beside("serve.log")).unwrap();
+        command.args(["--format", "json"]).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log);
+        let mut service = Self { process: command.spawn().unwrap(), started: Value::Null };
+        let mut line = String::new();
+        BufReader::new(service.process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        service.started =
+            serde_json::from_str(&line).unwrap_or_else(|_| panic!("{}", Served::log(env)));
+        service
+    }
+
+    /// With one core, in a folder that has no problems.
+    pub fn worker(env: &TestEnv, args: &[&str]) -> Self {
+        Self::start(env, Self::worker_command(env, args))
+    }
+
+    pub fn worker_command(env: &TestEnv, args: &[&str]) -> Command {
+        let mut command = env.process(&[&["worker", "-j", "1"], args].concat());
+        command.current_dir(env.beside("home")).env("JUDGE_DATABASE", database::address(env));
+        command
+    }
+
+    /// Of a worker.
+    pub fn name(&self) -> &str {
+        self.started["name"].as_str().unwrap()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.process.id()
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.process), signal).unwrap();
+    }
+
+    /// With SIGTERM, and it returns once the process has ended.
+    pub fn stop(mut self) {
+        self.signal(Signal::TERM);
+        self.process.wait().unwrap();
+    }
+}
+
+impl Deref for Served {
+    type Target = Service;
+
+    fn deref(&self) -> &Service {
+        &self.service
+    }
 }
 
 impl Served {
@@ -30,39 +89,26 @@ impl Served {
 
     /// `judge` is a command that starts the judge with the arguments that are added to it.
     pub fn of(env: &TestEnv, mut judge: Command, args: &[&str]) -> Self {
-        judge.args(["serve", "--format", "json"]).args(args);
+        judge.arg("serve").args(args).envs(database::chosen(env).map(|it| ("JUDGE_DATABASE", it)));
         if !args.contains(&"--listen") {
             judge.args(["--listen", "127.0.0.1:0"]);
         }
-        let log = File::options().create(true).append(true).open(env.beside("serve.log")).unwrap();
-        let mut process =
-            judge.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
-        let mut line = String::new();
-        BufReader::new(process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        let mut served = Self { process, url: String::new(), started: Value::Null };
-        served.started =
-            serde_json::from_str(&line).unwrap_or_else(|_| panic!("{}", Self::log(env)));
-        served.url = format!("http://{}", served.address());
-        served
+        let service = Service::start(env, judge);
+        Self { url: format!("http://{}", service.started["address"].as_str().unwrap()), service }
     }
 
-    /// The stderr of every server that this environment has had.
+    /// As [`Self::start`], but it leaves judging to workers.
+    pub fn without_worker(env: &TestEnv) -> Self {
+        Self::with(env, &["--accounts", "accounts.csv", "-j", "0"])
+    }
+
+    /// The stderr of every server and worker that this environment has had.
     pub fn log(env: &TestEnv) -> String {
         fs::read_to_string(env.beside("serve.log")).unwrap()
     }
 
     pub fn address(&self) -> &str {
         self.started["address"].as_str().unwrap()
-    }
-
-    pub fn id(&self) -> u32 {
-        self.process.id()
-    }
-
-    /// All that its database has on the disk.
-    pub fn stored_bytes(&self, env: &TestEnv) -> Vec<u8> {
-        let file = |name| fs::read(env.path("judge-data/cup").join(name)).unwrap();
-        ["contest.sqlite", "contest.sqlite-wal"].map(file).concat()
     }
 
     pub fn anonymous(&self) -> Client {
@@ -80,7 +126,7 @@ impl Served {
     }
 }
 
-impl Drop for Served {
+impl Drop for Service {
     /// With SIGKILL, so every test's restart is after a crash.
     fn drop(&mut self) {
         let _ = self.process.kill();
@@ -99,16 +145,4 @@ pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
         assert!(began.elapsed() < Duration::from_secs(240), "waited in vain for {what}");
         std::thread::sleep(Duration::from_millis(40));
     }
-}
-
-/// On the database of the contest `cup`, while no server runs.
-pub fn run_sql(env: &TestEnv, sql: &str) {
-    sqlx::any::install_default_drivers();
-    let url = format!("sqlite:{}?mode=rwc", env.path("judge-data/cup/contest.sqlite").display());
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-    runtime.block_on(async {
-        let mut connection = AnyConnection::connect(&url).await.unwrap();
-        sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
-        connection.close().await.unwrap();
-    });
 }

@@ -86,7 +86,7 @@ fn guessing_is_stopped_on_the_page_and_in_the_api_even_when_a_guess_is_right() {
     signed_in.get("/").is(200);
 
     let guess_code = |_| served.anonymous().form("/join", &[("code", "guess")]).status;
-    assert_eq!((0..11).map(guess_code).last(), Some(429));
+    assert_eq!(Vec::from_iter((0..11).map(guess_code))[9..], [403, 429]);
 }
 
 #[test]

@@ -1,23 +1,28 @@
-//! `judge serve` and `judge submit`. Every server listens on loopback, and is stopped by its test.
+//! `judge serve`, `submit`, `worker` and `copy`. Every server listens on loopback, and is stopped by its test.
 
 mod access;
 mod accounts;
 mod api;
 mod browser;
+mod chaos;
 mod chromium;
 mod client;
+mod copying;
+mod database;
 mod durability;
 mod harness;
 mod judging;
 mod limits;
+mod postgres;
 mod secrecy;
 mod submitting;
 mod whole;
+mod workers;
 
 use serde_json::{Value, json};
 
 use self::client::{Client, Got};
-use self::harness::{Served, wait_for};
+use self::harness::{Served, Service, wait_for};
 use crate::support::{TestEnv, User, assert_says};
 
 /// It stands in the input of a secret case, and nowhere else.
@@ -28,6 +33,10 @@ const RIGHT: &str = "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld %ld
 const HALF_RIGHT: &str = "#include <stdio.h>\nint main() { long a, b; scanf(\"%ld %ld\", &a, &b);
     if (a > 999) fprintf(stderr, \"%ld\\n\", a); printf(\"%ld\\n\", a > 999 ? a : a + b); }\n";
 const WRONG: &str = "#include <stdio.h>\nint main() { puts(\"-987\"); }\n";
+/// It is right, and sleeps for long enough that a test can act while it is judged.
+const DROWSY: &str =
+    "#include <stdio.h>\n#include <unistd.h>\nint main() { long a, b; usleep(400000);
+    scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", a + b); }\n";
 const BROKEN: &str = "int main() { return oops }\n";
 
 /// The problem `sum` in the contest `cup`, for `boss`, `ann` and `bob`. `keys` go under `[contest]`.
@@ -71,4 +80,9 @@ fn from_now(seconds: i64) -> String {
 /// One property of each object.
 fn column(objects: &Value, property: &str) -> Value {
     objects.as_array().unwrap().iter().map(|object| object[property].clone()).collect()
+}
+
+/// On the contest's database. Gives the first column.
+fn sql(env: &TestEnv, sql: &str) -> Vec<String> {
+    database::run_sql(&database::address(env), sql)
 }

@@ -178,6 +178,7 @@ fn a_submission_can_neither_read_the_data_nor_reach_the_server() {
         [(User::Current, "auto"), (User::Ordinary, "auto"), (User::Ordinary, "landlock")]
     {
         let env = contest_of(user, &running("feedback = \"all\""));
+        database::choose_sqlite(&env);
         let work = env.path("");
         // Even a folder that programs are given keeps these closed.
         let flags = [
