@@ -13,16 +13,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use support::{JUDGE, compile, describe_machine, repository};
+use support::{JUDGE, PROGRAMS, compile, describe_machine, repository};
 use tempfile::TempDir;
-
-/// Each with its problem, and the verdict that it must get.
-const PROGRAMS: [(&str, &str, &str); 4] = [
-    ("queens", "accepted/bitmask.c", "AC"),
-    ("knight", "accepted/bfs.c", "AC"),
-    ("knight", "wrong_answer/missing_move.c", "WA"),
-    ("knight", "wrong_answer/start_swapped.c", "WA"),
-];
 
 struct Class {
     folder: TempDir,
@@ -136,15 +128,12 @@ impl Class {
 
 /// The judge's own peak: what `wait` reports would take in the compilers.
 fn peak_mib(id: u32, done: &AtomicBool) -> f64 {
-    let mut peak_kib = 0.0;
+    let mut peak = 0.0;
     while !done.load(Ordering::Relaxed) {
-        let status = fs::read_to_string(format!("/proc/{id}/status")).unwrap_or_default();
-        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
-        let kib = line.and_then(|line| line.split_whitespace().next()?.parse().ok());
-        peak_kib = kib.unwrap_or(peak_kib);
+        peak = support::peak_mib_of(id).unwrap_or(peak);
         thread::sleep(Duration::from_millis(10));
     }
-    peak_kib / 1024.0
+    peak
 }
 
 /// Seconds from the start of loading until the whole page is parsed and laid out.

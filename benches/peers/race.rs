@@ -52,15 +52,10 @@ pub fn finish(command: &mut Command, signs: &[String], watch: impl FnOnce(u32)) 
 
 /// The most memory that a process itself held, in MiB, watched until it ends.
 pub fn peak_memory(id: u32) -> f64 {
-    let read = || {
-        let status = fs::read_to_string(format!("/proc/{id}/status")).ok()?;
-        status.lines().find_map(|line| {
-            line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse::<f64>().ok()
-        })
-    };
+    let read = || crate::support::peak_mib_of(id);
     let readings =
         std::iter::from_fn(|| read().inspect(|_| std::thread::sleep(Duration::from_millis(2))));
-    readings.last().unwrap_or(0.0) / 1024.0
+    readings.last().unwrap_or(0.0)
 }
 
 /// Prints each contender's time, and its ratio to the first contender's in the same round.

@@ -8,6 +8,14 @@ use serde_json::Value;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 
+/// Each with its problem, and the verdict that it must get.
+pub const PROGRAMS: [(&str, &str, &str); 4] = [
+    ("queens", "accepted/bitmask.c", "AC"),
+    ("knight", "accepted/bfs.c", "AC"),
+    ("knight", "wrong_answer/missing_move.c", "WA"),
+    ("knight", "wrong_answer/start_swapped.c", "WA"),
+];
+
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
@@ -83,4 +91,11 @@ pub fn describe_machine() {
         field("/proc/sys/kernel/osrelease", "")
     );
     println!("Each figure is a median, with the least and the most in brackets.");
+}
+
+/// The most resident memory that the process has had so far. `None` once it has ended.
+pub fn peak_mib_of(id: u32) -> Option<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{id}/status")).ok()?;
+    let kib = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(kib.trim_end_matches("kB").trim().parse::<f64>().ok()? / 1024.0)
 }

@@ -1,0 +1,35 @@
+//! The queue with no judging. Real workers claim jobs that are past their three lapses, so each is
+//! recorded as a JE at once.
+
+use std::time::{Duration, Instant};
+
+use crate::contest::{Store, contest};
+use crate::seeding::{State, seed};
+use crate::serve::database::{address, run_sql};
+use crate::serve::harness::{Served, Service};
+
+const JOBS: usize = 20_000;
+const WORKERS: usize = 64;
+const TEAMS: usize = 100;
+const LONGEST: Duration = Duration::from_secs(600);
+
+pub fn alone([_, postgres]: &[Store; 2]) {
+    let env = contest(*postgres, "icpc", TEAMS, &[]);
+    seed(&env, JOBS + 1, TEAMS, &["queens"], State::GivenUp);
+    let served = Served::without_worker(&env);
+    let _workers = [(); WORKERS].map(|()| Service::worker(&env, &[]));
+    let (boss, sql) = (served.api_user("boss"), |sql| run_sql(&address(&env), sql));
+    sql("UPDATE jobs SET held_until_ms = 0; NOTIFY judge_work");
+    let began = Instant::now();
+    while boss.get("/api/health").json()["queue"] != 0 {
+        assert!(began.elapsed() < LONGEST, "the queue did not empty");
+        std::thread::sleep(Duration::from_millis(250));
+    }
+    let rate = JOBS as f64 / began.elapsed().as_secs_f64();
+    assert_eq!(boss.api("judgements").as_array().unwrap().len(), JOBS + 1);
+    let connections =
+        &sql("SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database()")[0];
+    println!(
+        "  {WORKERS} workers claim and record {rate:.0} jobs a second, over {connections} connections"
+    );
+}
