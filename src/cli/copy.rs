@@ -9,7 +9,7 @@ const EXAMPLES: &str = "\
 Examples:
   judge copy judge-data/january january.sqlite              Back it up, even while it runs
   judge copy judge-data/january postgres://judge@db/january Move it to PostgreSQL
-  judge copy postgres://judge@db/january judge-data/january Move it back";
+  judge copy postgres://judge@db/january restored           Move it back, for `serve --data restored`";
 
 /// Back up a contest, or move it between SQLite and PostgreSQL
 ///

@@ -32,6 +32,7 @@ mod verify;
 mod watch;
 mod worker;
 
+use std::ffi::OsString;
 use std::panic;
 use std::process::ExitCode;
 
@@ -91,12 +92,26 @@ enum Command {
 /// The `judge` binary.
 pub fn judge_main() -> ExitCode {
     crate::sandbox::host(|| {
-        let exit = match panic::catch_unwind(|| execute(Cli::parse())) {
+        let exit = match panic::catch_unwind(|| execute(parse_arguments())) {
             Ok(outcome) => outcome.unwrap_or_else(|error| output::fail(&error)),
             Err(_) => output::fail(&Fault::new("finish", "this is a bug in the judge").into()),
         };
         crate::toolchain::finish_precompiling(output::announce_precompiling, &Default::default());
         ExitCode::from(exit as u8)
+    })
+}
+
+/// An error quotes arguments, and a URL among them may hold a password.
+fn parse_arguments() -> Cli {
+    let masked = |word: OsString| match word.to_string_lossy().split_once("://") {
+        Some((start, rest)) if rest.contains(['@', '=']) => format!("{start}://...").into(),
+        _ => word,
+    };
+    Cli::try_parse().unwrap_or_else(|error| {
+        Cli::try_parse_from(std::env::args_os().map(masked))
+            .err()
+            .unwrap_or_else(|| clap::Error::new(error.kind()).with_cmd(&Cli::command()))
+            .exit()
     })
 }
 

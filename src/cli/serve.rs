@@ -9,7 +9,7 @@ use super::output::{self, Exit};
 use super::service::{DATABASE_VARIABLE, Starting};
 use crate::client::ServerAddress;
 
-use crate::model::Error;
+use crate::model::{Error, Refusal};
 use crate::report::serving;
 use crate::server::{DatabaseAddress, ServeRequest, serve};
 
@@ -80,6 +80,9 @@ fn parse_url(text: &str) -> Result<String, &'static str> {
 pub(super) fn execute(args: Args, global: &Global) -> Result<Exit, Error> {
     let Args { listen, data, database, accounts, url, new_password, format, jobs, confining } =
         args;
+    if data.as_ref().is_some_and(|path| path.to_string_lossy().contains("://")) {
+        return Err(Refusal::new("--data takes a folder", "give a URL to --database").into());
+    }
     let starting = Starting::default();
     let request = ServeRequest {
         setup: confining.setup(global)?,

@@ -10,7 +10,7 @@ use super::{bar, output, progress};
 use crate::executor::Cores;
 use crate::model::{Error, Event};
 
-/// Stands in for `--database`. That is taken as plain text, since clap would quote it in an error.
+/// Stands in for `--database`.
 pub const DATABASE_VARIABLE: &str = "JUDGE_DATABASE";
 
 /// Shows progress until the command is up. After that, only warnings are shown.

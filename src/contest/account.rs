@@ -1,7 +1,7 @@
 //! What a username, a name and a password may be.
 
 use super::entry::{Account, Role};
-use crate::model::{IDENTIFIER_RULE, Refusal, clip, is_identifier, printable};
+use crate::model::{IDENTIFIER_RULE, Refusal, clip, is_identifier, one_line, printable};
 
 /// In characters.
 pub const LONGEST_NAME: usize = 100;
@@ -12,16 +12,16 @@ impl Account {
     /// With no name, the username stands in.
     pub fn new(username: &str, name: &str, role: Role) -> Result<Self, Refusal> {
         let username = username.trim();
-        let name = Vec::from_iter(name.split_whitespace()).join(" ");
+
         if !is_identifier(username) {
             let typed = clip(&printable(username.as_bytes()), 60);
             return Err(Refusal::new(format!("`{typed}` cannot be a username"), IDENTIFIER_RULE));
-        } else if name.chars().count() > LONGEST_NAME {
+        } else if name.trim().chars().count() > LONGEST_NAME {
             let what =
                 format!("the name of {username} is past the limit of {LONGEST_NAME} characters");
             return Err(Refusal::new(what, "shorten it"));
         }
-        let name = printable(if name.is_empty() { username } else { &name }.as_bytes());
+        let name = one_line(name, username);
         Ok(Self { username: username.into(), name, role })
     }
 }

@@ -28,7 +28,10 @@ impl Contest {
         let (held, wanted) = (&self.setup.rules.id, &rules.id);
         if self.position > 0 && held != wanted {
             let what = format!("the database holds the contest `{held}`, and not `{wanted}`");
-            return Err(Refusal::new(what, "give each contest a --data folder of its own"));
+            return Err(Refusal::new(
+                what,
+                "give each contest a --data folder or a --database of its own",
+            ));
         }
         Ok(())
     }

@@ -29,11 +29,11 @@ impl DenialKind {
 }
 
 impl Denial {
-    /// Also for what exists and is hidden, so that the two cannot be told apart.
     pub fn no_button() -> Self {
         DenialKind::Invalid.because("no button was pressed", "press one")
     }
 
+    /// Also for what exists and is hidden, so that the two cannot be told apart.
     pub fn no_such(noun: &str) -> Self {
         DenialKind::NotFound.because(format!("there is no such {noun}"), "check the address")
     }

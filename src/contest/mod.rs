@@ -31,7 +31,7 @@ pub use gradebook::{gradebook, mark_of};
 pub use intake::{MOST_FILES, Upload};
 pub use requests::{Draft, LONGEST_MESSAGE};
 pub use schedule::{Milestones, Phase};
-pub use standings::{Cell, Standing, Standings, StandingsKey};
+pub use standings::{Cell, Standing, Standings, StandingsCache, StandingsKey};
 pub use state::{Contest, Judgement, Member, Posted, Rejudge, Submitted};
 pub use view::View;
 pub use workers::{HEARTBEAT, WorkerFindings, WorkerProfile, WorkerStatus};

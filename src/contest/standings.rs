@@ -1,14 +1,15 @@
 //! The scoreboard, under ICPC rules or by points.
 
 use std::cmp::Reverse;
-
+use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::denial::{Denial, DenialKind};
 use super::entry::{Account, Outcome, Role, Submission};
 use super::state::{Contest, Member, Submitted, numbered};
 use super::view::View;
-use crate::model::{Column, ContestScoring, Contestant, Digest, Digester, Moment, Points, Verdict};
+use crate::model::{Column, ContestScoring, Contestant, Digest, Moment, Points, Verdict};
 
 /// Without the disqualified.
 #[derive(Debug, PartialEq)]
@@ -21,7 +22,7 @@ pub struct Standings {
     pub digest: Digest,
 }
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Standing {
     /// Equal results share one, as in 1, 2, 2, 4.
     pub rank: usize,
@@ -85,7 +86,7 @@ impl<'a> View<'a> {
         let (contest, rejudge) = (self.contest, self.rejudge()?);
         let outcome =
             |it: &Submitted| rejudge.replacement(it.submission.id).or(contest.outcome(it));
-        Some(Standings::by(contest, contest.setup.problems.len(), &outcome))
+        Some(Standings::by(contest, contest.setup.problems.len(), &outcome, &mut HashMap::new()))
     }
 
     /// The reader's result on each problem, which no freeze hides from them.
@@ -104,39 +105,114 @@ type OutcomeOf<'a, 'f> = &'f dyn Fn(&Submitted) -> Option<&'a Outcome>;
 /// The earliest submission to a problem that solves it, or still may.
 type Earliest = Option<(Moment, u64)>;
 
+/// One team's result, which no other team bears on.
+struct TeamResult {
+    /// With no rank, and first to solve nothing.
+    standing: Standing,
+    earliest: Vec<Earliest>,
+    /// Of what its row shows, as text.
+    digest: String,
+    place_by_name: (String, Contestant),
+    /// The position of the last entry that it depends on.
+    as_of: u64,
+}
+
+/// Keeps standings up to date, and works out again only the teams that have news.
+#[derive(Default)]
+pub struct StandingsCache {
+    /// For those who see everything, and for those who do not.
+    kept: [Option<Kept>; 2],
+}
+
+struct Kept {
+    key: StandingsKey,
+    standings: Arc<Standings>,
+    /// By username.
+    teams: HashMap<String, TeamResult>,
+}
+
+impl StandingsCache {
+    pub fn get(&mut self, contest: &Contest, key: StandingsKey) -> Arc<Standings> {
+        let kept = &mut self.kept[usize::from(key.hidden_since.is_some() || !key.shows_problems)];
+        if let Some(kept) = kept.as_ref().filter(|kept| kept.key == key) {
+            return kept.standings.clone();
+        }
+        let is_seen_alike =
+            |old: &Kept| StandingsKey { rescored_at: key.rescored_at, ..old.key } == key;
+        let mut teams = kept.take().filter(is_seen_alike).map(|old| old.teams).unwrap_or_default();
+        let standings = Arc::new(Standings::reusing(contest, key, &mut teams));
+        kept.insert(Kept { key, standings, teams }).standings.clone()
+    }
+}
+
 impl Standings {
     pub fn of(contest: &Contest, key: StandingsKey) -> Self {
+        Self::reusing(contest, key, &mut HashMap::new())
+    }
+
+    fn reusing(
+        contest: &Contest,
+        key: StandingsKey,
+        known: &mut HashMap<String, TeamResult>,
+    ) -> Self {
         let is_shown = |it: &Submission| !it.is_frozen(key.hidden_since);
         let outcome = |it: &Submitted| contest.outcome(it).filter(|_| is_shown(&it.submission));
         let problems = if key.shows_problems { contest.setup.problems.len() } else { 0 };
-        Self::by(contest, problems, &outcome)
+        Self::by(contest, problems, &outcome, known)
     }
 
-    fn by(contest: &Contest, problems: usize, outcome: OutcomeOf) -> Self {
-        let mut earliest = vec![None; problems];
+    fn by(
+        contest: &Contest,
+        problems: usize,
+        outcome: OutcomeOf,
+        known: &mut HashMap<String, TeamResult>,
+    ) -> Self {
         let teams = contest.members.values();
         let teams = teams.filter(|it| it.account.role == Role::Team && it.disqualified.is_none());
-        let standing =
-            |team| Standing::of(contest, team, cells(contest, team, outcome, &mut earliest));
-        let mut rows = Vec::from_iter(teams.map(standing));
-        for (cell, earliest) in rows.iter_mut().flat_map(|row| row.cells.iter_mut().zip(&earliest))
-        {
-            cell.is_first_solved = cell.is_solved && cell.counted == earliest.map(|(_, id)| id);
+        for team in teams.clone() {
+            let as_of = team.news_at.max(team.changed_at).max(contest.reshaped_at);
+            if known.get(&team.account.username).is_none_or(|result| result.as_of != as_of) {
+                known.insert(
+                    team.account.username.clone(),
+                    TeamResult::of(contest, team, problems, outcome, as_of),
+                );
+            }
         }
-
         let scoring = contest.setup.rules.scoring;
-        rows.sort_by_cached_key(|row| {
-            let Account { name, username, .. } = row.team.clone();
-            (row.merit(scoring), Contestant { name, id: Some(username) }.sort_key())
-        });
-        for at in 0..rows.len() {
-            let above = at.checked_sub(1).map(|above| &rows[above]);
-            let tied = above.filter(|above| above.merit(scoring) == rows[at].merit(scoring));
-            rows[at].rank = tied.map_or(at + 1, |above| above.rank);
+        let mut results = Vec::from_iter(teams.map(|team| &known[&team.account.username]));
+        results.sort_by_key(|result| (result.standing.merit(scoring), &result.place_by_name));
+        let earliest = |place: usize| results.iter().filter_map(|it| it.earliest[place]).min();
+        let firsts = Vec::from_iter((0..problems).map(|place| earliest(place).map(|(_, id)| id)));
+
+        let (mut rows, mut shown) = (Vec::<Standing>::with_capacity(results.len()), Vec::new());
+        for result in results {
+            let mut row = result.standing.clone();
+            let tied = rows.last().filter(|above| above.merit(scoring) == row.merit(scoring));
+            row.rank = tied.map_or(rows.len() + 1, |above| above.rank);
+            for (cell, first) in row.cells.iter_mut().zip(&firsts) {
+                cell.is_first_solved = cell.is_solved && cell.counted == *first;
+                shown.push(u8::from(cell.is_first_solved));
+            }
+            shown.extend(result.digest.bytes());
+            rows.push(row);
         }
-        let mut digester = Digester::default();
-        rows.iter().for_each(|row| row.describe_to(&mut digester));
-        Self { rows, problems, digest: digester.finish() }
+        Self { rows, problems, digest: Digest::of_bytes(&shown) }
+    }
+}
+
+impl TeamResult {
+    fn of(
+        contest: &Contest,
+        team: &Member,
+        problems: usize,
+        outcome: OutcomeOf,
+        as_of: u64,
+    ) -> Self {
+        let mut earliest = vec![None; problems];
+        let standing = Standing::of(contest, team, cells(contest, team, outcome, &mut earliest));
+        let Account { name, username, .. } = team.account.clone();
+        let place_by_name = Contestant { name, id: Some(username) }.sort_key();
+        Self { digest: standing.digest().into(), standing, earliest, place_by_name, as_of }
     }
 }
 
@@ -166,13 +242,10 @@ impl Standing {
         }
     }
 
-    fn describe_to(&self, digester: &mut Digester) {
-        let cells = self.cells.iter().map(|it| {
-            (it.tries, it.pending, it.is_solved, it.is_first_solved, it.score.0, it.time)
-        });
-        let shown = (&self.team, self.total_time, self.points.0, Vec::from_iter(cells));
-        // Writing to a digester cannot fail.
-        let _ = postcard::to_io(&shown, digester);
+    fn digest(&self) -> Digest {
+        let cells =
+            self.cells.iter().map(|it| (it.tries, it.pending, it.is_solved, it.score.0, it.time));
+        Digest::of(&(&self.team, self.total_time, self.points.0, Vec::from_iter(cells)))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::model::{ContestRules, ContestSetup, Moment, Verdict};
 #[derive(Default)]
 pub struct Contest {
     pub position: u64,
+    last_recorded: Moment,
     pub setup: ContestSetup,
     pub schedule: Schedule,
     pub join_code: Option<String>,
@@ -99,6 +100,11 @@ fn numbered_mut<T>(items: &mut [T], id: u64) -> Option<&mut T> {
 }
 
 impl Contest {
+    /// Its position, and when it was recorded.
+    pub fn last_entry(&self) -> (u64, Moment) {
+        (self.position, self.last_recorded)
+    }
+
     /// In any letter case.
     pub fn member(&self, username: &str) -> Option<&Member> {
         self.members.get(&username.to_ascii_lowercase())
@@ -120,7 +126,7 @@ impl Contest {
     /// The entry was checked when it was recorded, so this cannot fail.
     pub fn apply(&mut self, record: Record) {
         let (position, at) = (record.position, record.at);
-        self.position = position;
+        (self.position, self.last_recorded) = (position, at);
         let is_routine = matches!(
             record.entry,
             Entry::AccountSet(_)

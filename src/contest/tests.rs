@@ -278,3 +278,32 @@ proptest! {
         prop_assert_eq!(one, other);
     }
 }
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..ProptestConfig::default() })]
+
+    #[test]
+    fn kept_standings_equal_those_worked_out_afresh(deeds in prop::collection::vec((0..9_u8, 0..4_usize), 0..60)) {
+        let (mut contest, mut cache) = (contest(ContestScoring::Icpc, Audience::Public), StandingsCache::default());
+        for (minute, (deed, number)) in (0..).step_by(6).zip(deeds) {
+            let (team, count) = (TEAMS[number], contest.submissions.len() as u64);
+            let (submission, outcome) = (count.saturating_sub(number as u64), outcome([AC, WA][number % 2], 0.0));
+            let entry = match deed {
+                0 => Entry::Judged { submission, rejudge: None, outcome },
+                1 => Entry::Disqualified { team: team.into(), reason: String::new() },
+                2 => Entry::Reinstated { team: team.into() },
+                3 => Entry::StartSet(Some(START + minutes(7 * number as u64))),
+                4 => Entry::AccountSet(Account::new(team, &minute.to_string(), Role::Team).unwrap()),
+                _ => {
+                    submit(&mut contest, team, PROBLEMS[deed as usize % 2], 60 * minute, (deed > 6).then_some(outcome));
+                    Entry::JoinCodeSet(None)
+                }
+            };
+            record(&mut contest, minute, entry);
+            for reader in ["ann", "boss"] {
+                let key = contest.view(Some(reader), START + minutes(minute)).standings_key().unwrap();
+                prop_assert_eq!(&*cache.get(&contest, key), &Standings::of(&contest, key));
+            }
+        }
+    }
+}

@@ -10,7 +10,7 @@ use crate::model::{ContestSetup, Isolation, show_decimal};
 
 /// How often a worker gives a sign of life.
 pub const HEARTBEAT: Duration = Duration::from_secs(5);
-/// One machine's own timings stray by less than this.
+/// A smaller difference may be noise.
 const FAIR_SPEED_RATIO: f64 = 1.25;
 
 /// What a worker says of itself. The serde form is the stored one.
@@ -46,7 +46,7 @@ impl WorkerStatus {
     /// 1 for the fastest of those that are ready.
     pub fn speed_among(&self, all: &[Self]) -> f64 {
         let times = all.iter().filter(|it| it.is_ready()).map(|it| it.profile.benchmark);
-        times.min().unwrap_or(self.profile.benchmark).div_duration_f64(self.profile.benchmark)
+        times.fold(self.profile.benchmark, Duration::min).div_duration_f64(self.profile.benchmark)
     }
 }
 
@@ -77,7 +77,7 @@ impl WorkerFindings {
             (ready.iter().min_by_key(by_time), ready.iter().max_by_key(by_time))
         else {
             let gap =
-                "No worker is ready, so submissions wait. Start one with the command judge worker.";
+                "No worker is ready, so submissions wait. Start judge worker on some machine.";
             return Self { gaps: vec![gap.into()], ..Self::default() };
         };
         let mut found = Self::default();

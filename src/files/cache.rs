@@ -7,9 +7,9 @@
 //! name is the entry's, a dot, and more.
 
 use std::env;
-use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
+use std::fs::{self, File, Permissions, TryLockError};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::{DirBuilderExt, FileExt, PermissionsExt};
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -19,6 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
 
+use super::path::create_private_folder;
 use super::{atomic, data, workspace};
 use crate::model::{ByteSize, CancelToken, Data, Digest, Fault};
 
@@ -173,7 +174,7 @@ impl Cache {
 
     fn made_folder(&self) -> io::Result<&Path> {
         let folder = self.folder.as_ref().ok_or(io::ErrorKind::NotFound)?;
-        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        create_private_folder(folder)?;
         Ok(folder)
     }
 

@@ -1,8 +1,8 @@
 //! A folder in which each file is named for its digest.
 
-use std::fs;
 use std::path::PathBuf;
 
+use super::path::create_private_folder;
 use super::{atomic, data};
 use crate::model::{Data, Digest, Fault, Step};
 
@@ -12,7 +12,7 @@ pub struct DigestFolder(PathBuf);
 
 impl DigestFolder {
     pub fn open(path: PathBuf) -> Result<Self, Fault> {
-        fs::create_dir_all(&path).step(format_args!("create {}", path.display()))?;
+        create_private_folder(&path).step(format_args!("create {}", path.display()))?;
         Ok(Self(path))
     }
 
@@ -29,6 +29,8 @@ impl DigestFolder {
         let step = "copy a problem's file";
         let digest = data::digest(contents).step(step)?;
         if !self.holds(digest) {
+            // A cache may be deleted at any time.
+            create_private_folder(&self.0).step(step)?;
             atomic::write_with(&self.path(digest), |file| data::copy(contents, file))?;
             self.holds(digest).then_some(()).ok_or("it changed meanwhile").step(step)?;
         }

@@ -44,3 +44,9 @@ pub fn shared_names<'a>(
 pub fn is_inside(relative: &Path) -> bool {
     relative.components().all(|part| matches!(part, Component::Normal(_)))
 }
+
+/// With any missing parents. Only its owner can look into a new one.
+pub fn create_private_folder(path: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::DirBuilderExt;
+    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(path)
+}

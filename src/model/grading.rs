@@ -247,7 +247,7 @@ impl Mark {
 
 impl Contestant {
     /// Sorts as a class list does: whatever the letter case and accents, and 2 before 10.
-    pub fn sort_key(&self) -> impl Ord + use<> {
+    pub fn sort_key(&self) -> (String, Self) {
         let plain = without_accents(&self.name);
         let runs = plain.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).map(|run| {
             let text = String::from_iter(run);

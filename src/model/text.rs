@@ -14,6 +14,12 @@ pub fn printable(bytes: &[u8]) -> String {
     escape(bytes, |character| character.is_control() || is_invisible(character))
 }
 
+/// A name or a title, printable and with plain single spaces. `otherwise` stands in for a blank one.
+pub fn one_line(typed: &str, otherwise: &str) -> String {
+    let words = Vec::from_iter(typed.split_whitespace()).join(" ");
+    printable(if words.is_empty() { otherwise } else { &words }.as_bytes())
+}
+
 /// As [`printable`], for an input or an output, where any byte can decide a verdict. It also escapes
 /// the joiners and wide spaces that belong in a name or a statement.
 pub fn revealed(bytes: &[u8]) -> String {

@@ -13,7 +13,7 @@ use crate::model::{ContestProblem, ContestSetup, Isolation, counted};
 
 pub struct Started {
     pub url: String,
-    pub address: SocketAddr,
+    pub premises: Premises,
     pub setup: ContestSetup,
     /// Such as `Ends in 1:05:09`.
     pub clock: String,
@@ -24,6 +24,11 @@ pub struct Started {
     pub admin: String,
     /// A username, and the password that it has just been given.
     pub new_password: Option<(String, String)>,
+}
+
+/// Where a server listens, keeps things and judges.
+pub struct Premises {
+    pub address: SocketAddr,
     pub data: PathBuf,
     /// Without its password. `None` where it is only for this server.
     pub database: Option<String>,
@@ -66,13 +71,13 @@ pub fn terminal(started: &Started) -> String {
         Vec::from_iter(setup.offered_languages.iter().map(|it| setup.language_name(it)));
     page.prose(&label("languages"), PLAIN, &languages.join(", "));
     page.line(label("clock") + &started.clock);
-    page.line(match started.isolation {
+    page.line(match started.premises.isolation {
         Some(tier) => label("isolation") + &tier.to_string(),
         None => label("judging") + "is left to `judge worker --database`",
     });
-    started.database.iter().for_each(|database| page.line(label("database") + database));
-    page.line(label("data") + &shown(&started.data));
-    started.slips.iter().for_each(|path| page.line(label("slips") + &shown(path)));
+    started.premises.database.iter().for_each(|database| page.line(label("database") + database));
+    page.line(label("data") + &shown(&started.premises.data));
+    started.premises.slips.iter().for_each(|path| page.line(label("slips") + &shown(path)));
     started
         .join_code
         .iter()
@@ -95,8 +100,10 @@ pub fn terminal(started: &Started) -> String {
         );
         page.prose(&format!("{} ", paint(WARN, "note:")), PLAIN, &text);
     }
-    if started.address.ip().is_loopback() && *url == format!("http://{}", started.address) {
-        let port = started.address.port();
+    if started.premises.address.ip().is_loopback()
+        && *url == format!("http://{}", started.premises.address)
+    {
+        let port = started.premises.address.port();
         page.line(format!(
             "Only this machine can reach it. For others, add --listen 0.0.0.0:{port}."
         ));
@@ -110,15 +117,15 @@ pub fn json(started: &Started) -> Value {
     json!({
         "schema": SCHEMA,
         "url": started.url,
-        "address": started.address.to_string(),
+        "address": started.premises.address.to_string(),
         "contest": started.setup.rules.id,
         "username": new_password.map_or(&started.admin, |(username, _)| username),
         "password": new_password.map(|(_, password)| password),
         "join_code": started.join_code,
-        "data": started.data.to_string_lossy(),
-        "database": started.database,
-        "slips": started.slips.as_ref().map(|path| path.to_string_lossy()),
-        "isolation": started.isolation,
+        "data": started.premises.data.to_string_lossy(),
+        "database": started.premises.database,
+        "slips": started.premises.slips.as_ref().map(|path| path.to_string_lossy()),
+        "isolation": started.premises.isolation,
     })
 }
 

@@ -47,6 +47,7 @@ pub use conversation::Outcome;
 pub use lifetime::on_interrupt;
 use pool::Pool;
 use secrets::Secrets;
+pub use sys::release_large_blocks;
 pub use task_room::jobs_that_fit;
 
 use crate::files::workspace;

@@ -3,11 +3,12 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::data_folder::create_private_folder;
 use super::database::{Database, DatabaseAddress};
 use super::journal::Journal;
 use super::runtime::block_on;
+use crate::contest::Contest;
 use crate::files::atomic;
+use crate::files::path::{create_private_folder, shown};
 use crate::model::{Error, Moment, Refusal, Step};
 use crate::report::serving::Copied;
 
@@ -24,7 +25,7 @@ pub fn copy(from: &DatabaseAddress, to: &DatabaseAddress) -> Result<Copied, Erro
             DatabaseAddress::Postgres(_) => fill(&source, to).await,
         };
         source.close().await;
-        Ok(Copied { to: to.to_string(), ..copied? })
+        Ok(summary(&copied?.contest(), to))
     })?
 }
 
@@ -32,10 +33,10 @@ async fn into_new_file(
     source: &Database,
     to: &DatabaseAddress,
     file: &Path,
-) -> Result<Copied, Error> {
+) -> Result<Journal, Error> {
     // SQLite would apply an old log to the new file.
     if let Some(taken) = to.files().iter().find(|file| file.symlink_metadata().is_ok()) {
-        let what = format!("{} exists already", crate::files::path::shown(taken));
+        let what = format!("{} exists already", shown(taken));
         return Err(Refusal::new(what, "copy to a new name; nothing is ever written over").into());
     }
     let (step, folder) = (format!("write {to}"), atomic::parent_of(file));
@@ -51,8 +52,8 @@ async fn into_new_file(
     Ok(copied)
 }
 
-/// What it counts, it reads from the copy.
-async fn fill(source: &Database, to: &DatabaseAddress) -> Result<Copied, Error> {
+/// Gives the contest as the copy has it.
+async fn fill(source: &Database, to: &DatabaseAddress) -> Result<Journal, Error> {
     let target = Database::open(to).await?;
     let read_back = async {
         source.copy_into(&target).await?;
@@ -61,13 +62,15 @@ async fn fill(source: &Database, to: &DatabaseAddress) -> Result<Copied, Error> 
     };
     let journal = read_back.await;
     target.close().await;
-    let journal = journal?;
-    let contest = journal.contest();
+    journal
+}
+
+fn summary(contest: &Contest, to: &DatabaseAddress) -> Copied {
     let view = contest.view(contest.administrators().next().map(|it| &*it.username), Moment::now());
-    Ok(Copied {
+    Copied {
         contest: contest.setup.rules.id.clone(),
         accounts: view.members().count(),
         submissions: view.openable_submissions().count(),
-        to: String::new(),
-    })
+        to: to.to_string(),
+    }
 }

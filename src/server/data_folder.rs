@@ -1,18 +1,21 @@
 //! The `--data` folder.
 
-use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use super::database::DatabaseAddress;
 use crate::files::atomic;
 use crate::files::digest_folder::DigestFolder;
-use crate::files::path::shown;
+use crate::files::path::{create_private_folder, shown};
 use crate::model::{Error, Fault, Moment, Refusal, Step};
 
 /// It holds a folder for each contest that was given no `--data`.
 const USUAL_PARENT: &str = "judge-data";
+
+/// A file that names the database where the contest has moved.
+const ELSEWHERE: &str = "served-from";
 
 pub struct DataFolder {
     /// Absolute.
@@ -46,6 +49,26 @@ impl DataFolder {
         Ok((DatabaseAddress::in_folder(&self.path), lock))
     }
 
+    /// Notes that the contest is in PostgreSQL, since a later start might forget `--database`.
+    pub fn note_database(&self, address: &DatabaseAddress) -> Result<(), Fault> {
+        match address {
+            DatabaseAddress::Sqlite(_) => Ok(()),
+            DatabaseAddress::Postgres(_) => {
+                atomic::write(&self.path.join(ELSEWHERE), address.to_string().as_bytes())
+            }
+        }
+    }
+
+    /// For a server that uses the folder's own database.
+    pub fn warning_of_another_database(&self) -> Option<String> {
+        let note = self.path.join(ELSEWHERE);
+        let address = fs::read_to_string(&note).ok()?;
+        Some(format!(
+            "this contest was last served from {address}, and what is here may be older; add --database, or delete {}",
+            shown(&note)
+        ))
+    }
+
     pub fn problem_files(&self) -> Result<DigestFolder, Fault> {
         DigestFolder::open(self.path.join("problems"))
     }
@@ -68,10 +91,6 @@ pub fn create_if_missing(address: &DatabaseAddress) -> Result<(), Refusal> {
     let DatabaseAddress::Sqlite(file) = address else { return Ok(()) };
     let create = || file.parent().map_or(Ok(()), create_private_folder).and(open_private(file));
     create().map(drop).map_err(|error| unusable(file, error))
-}
-
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
 }
 
 fn open_private(path: &Path) -> io::Result<File> {

@@ -81,10 +81,6 @@ async fn handle(
     is_api: bool,
 ) -> Answer {
     let admission = async {
-        // What the caller has just done through another server must show here too.
-        if [header::COOKIE, header::AUTHORIZATION].iter().any(|it| head.headers.contains_key(it)) {
-            server.journal.catch_up().await?;
-        }
         // The API takes no cookie, so no other site can have a browser call it.
         match is_api {
             true => caller.username = basic_user(server, head, caller.address).await?,
@@ -154,6 +150,8 @@ async fn basic_user(
         || NotSignedIn.because("the credentials are garbled", "use HTTP Basic authentication");
     let pair = decoded.as_deref().and_then(|it| it.split_once(':')).ok_or_else(unread)?;
 
+    // What the caller has just done through another server must show here too.
+    server.journal.catch_up().await?;
     server.credentials.check(&server.journal, pair, from).await.map(Some)
 }
 
@@ -167,8 +165,11 @@ async fn session(server: &Server, head: &Parts) -> Result<Option<(String, String
     else {
         return Ok(None);
     };
-    let username = server.database().session(Digest::of(&token)).await?;
-    Ok(username.map(|username| (username, token.into())))
+    let Some((username, position)) = server.database().session(Digest::of(&token)).await? else {
+        return Ok(None);
+    };
+    server.journal.catch_up_to(position).await?;
+    Ok(Some((username, token.into())))
 }
 
 fn authorize(

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard};
 use tokio::sync::watch;
 
 use super::database::{Change, Database, POLL, RECORDS_AT_ONCE, Topic};
-use super::runtime::{Log, Spell};
-use crate::contest::{Contest, Record, Standings, StandingsKey};
+use super::runtime::{Log, WarnOnce};
+use crate::contest::{Contest, Record, Standings, StandingsCache, StandingsKey};
 use crate::executor::lock;
 use crate::model::Fault;
 
@@ -14,8 +14,7 @@ pub struct Journal {
     pub database: Database,
     contest: RwLock<Contest>,
     applied: watch::Sender<()>,
-    /// The latest for teams and for administrators.
-    standings: Mutex<Vec<(StandingsKey, Arc<Standings>)>>,
+    standings: Mutex<StandingsCache>,
 }
 
 impl Journal {
@@ -37,20 +36,13 @@ impl Journal {
 
     /// Computed once for all who see the same.
     pub fn standings(&self, contest: &Contest, key: StandingsKey) -> Arc<Standings> {
-        let mut kept = lock(&self.standings);
-        let found = kept.iter().position(|(other, _)| *other == key).map(|at| kept.remove(at).1);
-        let standings = found.unwrap_or_else(|| Standings::of(contest, key).into());
-        kept.insert(0, (key, standings.clone()));
-        kept.truncate(2);
-        standings
+        lock(&self.standings).get(contest, key)
     }
 
     /// Until the change ends, [`Self::contest`] is the latest there is, and stays so.
     pub async fn begin(&self) -> Result<Change, Fault> {
         let change = self.database.begin_change().await?;
-        if change.position > self.contest().position {
-            self.catch_up().await?;
-        }
+        self.catch_up().await?;
         Ok(change)
     }
 
@@ -58,11 +50,17 @@ impl Journal {
         self.apply(change.commit().await?)
     }
 
+    /// Reads nothing if it is there already.
+    pub async fn catch_up_to(&self, position: u64) -> Result<(), Fault> {
+        let is_behind = self.contest().position < position;
+        if is_behind { self.catch_up().await } else { Ok(()) }
+    }
+
     pub async fn catch_up(&self) -> Result<(), Fault> {
         loop {
-            let position = self.contest().position;
-            let records = self.database.records_after(position).await?;
-            let may_be_more = records.len() == RECORDS_AT_ONCE;
+            let (position, at) = self.contest().last_entry();
+            let records = self.database.records_after(position, at).await?;
+            let may_be_more = records.len() >= RECORDS_AT_ONCE;
             self.apply(records)?;
             if !may_be_more {
                 return Ok(());
@@ -90,7 +88,8 @@ impl Journal {
 
     /// Applies what workers and other servers record, for ever.
     pub async fn follow(&self, log: &Log) {
-        let (mut entries, mut trouble) = (self.database.subscribe(Topic::Journal), Spell::new(log));
+        let (mut entries, mut trouble) =
+            (self.database.subscribe(Topic::Journal), WarnOnce::new(log));
         loop {
             trouble.check(self.catch_up().await);
             let _ = tokio::time::timeout(POLL, entries.changed()).await;

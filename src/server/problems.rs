@@ -11,14 +11,16 @@ use super::shared::Server;
 use crate::engine::contest::{PackRequest, PackedContest, PackedProblem, pack};
 use crate::executor::lock;
 use crate::model::{
-    CancelToken, Column, ContestProblem, ContestSetup, Data, Digest, Error, Fault, Step, printable,
+    CancelToken, Column, ContestProblem, ContestSetup, Data, Digest, Error, Fault, Refusal, Step,
+    printable,
 };
 use crate::report::problems::part_of_page;
 
 /// Gives whether anything has changed. `by` is a username, or empty.
 pub async fn load(server: &Arc<Server>, by: &str) -> Result<bool, Failure> {
     if !server.has_problem_files {
-        return Ok(false);
+        let what = "this server has no judge.toml for the contest";
+        return Err(Refusal::new(what, "use one that was started beside the problems").into());
     }
     let _one_at_a_time = server.long_task.lock().await;
     let packer = server.clone();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Error, Fault, Step};
+use crate::model::{Error, Fault, Step, printable};
 
 /// Takes what whoever runs the server should know.
 pub type Log = Arc<dyn Fn(&str) + Send + Sync>;
@@ -24,18 +24,22 @@ pub async fn blocking<T: Send + 'static>(
     tokio::task::spawn_blocking(work).await.map_err(|_| bug())
 }
 
+pub fn host_name() -> String {
+    printable(rustix::system::uname().nodename().to_bytes())
+}
+
 /// For a task that panicked.
 pub fn bug() -> Fault {
     Fault::new("finish", "this is a bug in the judge")
 }
 
 /// Tells of trouble that is tried again and again, once for each spell of it.
-pub struct Spell<'a> {
+pub struct WarnOnce<'a> {
     log: &'a Log,
     is_on: bool,
 }
 
-impl<'a> Spell<'a> {
+impl<'a> WarnOnce<'a> {
     pub fn new(log: &'a Log) -> Self {
         Self { log, is_on: false }
     }

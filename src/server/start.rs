@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -11,16 +11,16 @@ use super::credentials::{Credentials, new_password};
 use super::data_folder::{DataFolder, create_if_missing};
 use super::database::{Database, DatabaseAddress};
 use super::journal::Journal;
-use super::runtime::{Log, block_on};
+use super::runtime::{Log, block_on, host_name};
 use super::shared::Server;
-use super::worker::{Machine, Worker, unique_name};
+use super::worker::{Equipment, Worker, unique_name};
 use super::{listener, pages, problems};
 use crate::contest::{Account, Entry, ListedAccount, Role, read_accounts};
 use crate::engine::Setup;
 use crate::engine::contest::{require_confinement, settings};
 use crate::executor::Cores;
 use crate::model::{Digest, Error, Fault, Isolation, Moment, Refusal, Step, length_in_words};
-use crate::report::serving::Started;
+use crate::report::serving::{Premises, Started};
 
 /// The name of the worker in a server that has its database to itself.
 const OWN_WORKER: &str = "serve";
@@ -81,7 +81,7 @@ async fn run(
     };
     create_if_missing(&location)?;
     let database = Database::open(&location).await?;
-    let starting = database.lock_start().await?;
+    let starting = database.lock_start(&*log).await?;
     let journal = Journal::read(database.clone()).await?;
     let (holds_another, is_final, stored_id) = {
         let contest = journal.contest();
@@ -97,6 +97,11 @@ async fn run(
         true => holds_another.and_then(|()| data_folder(&settings.rules.id))?,
         false => data_folder(&stored_id)?,
     };
+
+    match sole_use {
+        Some(_) => data.warning_of_another_database().iter().for_each(|it| log(it)),
+        None => data.note_database(&location)?,
+    }
 
     let server = Arc::new(Server {
         journal,
@@ -119,7 +124,9 @@ async fn run(
     if is_final {
         (server.log)("the results are final, so judge.toml and --accounts change nothing any more");
     } else {
-        problems::load(&server, "").await?;
+        if has_problem_files {
+            problems::load(&server, "").await?;
+        }
         if settings.is_practice && has_problem_files {
             open_practice(&server).await?;
         }
@@ -128,7 +135,7 @@ async fn run(
         }
     }
     if let Some(isolation) = isolation.filter(|_| !is_final) {
-        let private = [data.private.clone(), location.files(), Vec::from_iter(accounts)].concat();
+        let private = [data.private.clone(), location.secrets(), Vec::from_iter(accounts)].concat();
         start_worker(&server, isolation, private).await?;
     }
 
@@ -136,12 +143,11 @@ async fn run(
     let admin = way_in(&server, new_password.as_deref()).await?;
     drop(starting);
     let shared = (!server.is_only_judge).then(|| location.to_string());
-    announce(&Started {
-        database: shared,
-        slips,
-        isolation,
-        ..started(&server, address, &data.path, admin)
-    })?;
+    announce(&started(
+        &server,
+        Premises { address, data: data.path, database: shared, isolation, slips },
+        admin,
+    ))?;
     let follower = server.clone();
     tokio::spawn(async move { follower.journal.follow(&follower.log).await });
     Ok(listener::accept(listener, server).await)
@@ -166,7 +172,7 @@ async fn start_worker(
     private: Vec<PathBuf>,
 ) -> Result<(), Fault> {
     let Server { cores, setup, folder, log, .. } = server;
-    let machine = Machine {
+    let equipment = Equipment {
         cores: cores.clone(),
         setup: setup.clone(),
         isolation,
@@ -175,7 +181,7 @@ async fn start_worker(
     };
     // Under its old name, it need not wait for the leases that it held before a crash.
     let name = if server.is_only_judge { OWN_WORKER.into() } else { unique_name()? };
-    let worker = Worker::new(name, server.database().clone(), machine, log.clone()).await?;
+    let worker = Worker::new(name, server.database().clone(), equipment, log.clone()).await?;
     // So that the first submission need not wait. If it fails, the worker says so and tries again.
     let _ = worker.keep_up().await;
     worker.start();
@@ -185,11 +191,7 @@ async fn start_worker(
 /// For an address that means all of this machine's, its host name stands in.
 fn url_of(address: SocketAddr) -> String {
     match address.ip().is_unspecified() {
-        true => format!(
-            "http://{}:{}",
-            rustix::system::uname().nodename().to_string_lossy(),
-            address.port()
-        ),
+        true => format!("http://{}:{}", host_name(), address.port()),
         false => format!("http://{address}"),
     }
 }
@@ -257,27 +259,18 @@ async fn way_in(server: &Server, named: Option<&str>) -> Result<Option<Slip>, Er
     Ok(enrolment.slips.pop())
 }
 
-fn started(
-    server: &Server,
-    address: SocketAddr,
-    data: &Path,
-    new_password: Option<Slip>,
-) -> Started {
+fn started(server: &Server, premises: Premises, new_password: Option<Slip>) -> Started {
     let contest = server.journal.contest();
     let admin = contest.administrators().next().map(|it| it.username.clone()).unwrap_or_default();
     let view = contest.view(Some(&admin), Moment::now());
     Started {
         url: server.url.clone(),
-        address,
         setup: contest.setup.clone(),
         clock: pages::frame::clock_in_words(view),
         outdated: view.openable_submissions().filter(|it| view.is_outdated(it)).count(),
         join_code: contest.join_code.clone(),
         new_password: new_password.map(|slip| (slip.account.username, slip.password)),
         admin,
-        data: data.into(),
-        database: None,
-        slips: None,
-        isolation: None,
+        premises,
     }
 }

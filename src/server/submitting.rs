@@ -36,7 +36,7 @@ pub async fn submit(call: &Call, problem: &str, mut upload: Upload) -> Result<u6
     for (_, bytes) in &program.files {
         change.put_blob(bytes).await?;
     }
-    change.enqueue(&submission, None).await?;
+    change.enqueue(&submission).await?;
     let id = submission.id;
     change.record(call.username(), &Entry::Submitted(submission)).await?;
     call.server.journal.commit(change).await?;

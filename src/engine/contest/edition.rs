@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::evaluate::rule_on;
 use crate::files::digest_folder::DigestFolder;
 use crate::model::{
-    ContestScoring, Data, Digest, Fault, Feedback, Languages, ProblemDefinition, Step,
+    CancelToken, ContestScoring, Data, Digest, Fault, Feedback, Languages, Problem,
+    ProblemDefinition, Step, Verdict,
 };
 use crate::toolchain::Toolchain;
 
@@ -36,6 +38,8 @@ pub(super) struct EditionProblem {
     pub definition: ProblemDefinition,
     pub feedback: Feedback,
     pub revision: Digest,
+    /// Whether [`try_checker`] passed where it was packed.
+    pub has_tried_checker: bool,
 }
 
 impl Edition {
@@ -55,6 +59,24 @@ impl Edition {
         }
         serde_json::from_slice(&json).step(step)
     }
+}
+
+/// Gives the checker a case's own answer as the output. A checker that lacks a tool or a library on
+/// some machine may reject whatever it gets, so each machine must repeat this. `None` without one.
+pub(super) fn try_checker(problem: &Problem, cancel: &CancelToken) -> Option<Result<(), Fault>> {
+    let has_checker =
+        problem.roles.checker.is_some() && !problem.roles.is_interactive_or_multi_pass();
+    let case = problem.cases.first().filter(|_| has_checker)?;
+    let answer = case.answer.get()?;
+    Some(rule_on(problem, case, answer, answer, cancel).and_then(|ruling| {
+        let said = ruling.judge_message.or(ruling.message).unwrap_or_default();
+        let cause =
+            format!("it rejects the answer of {} here, and not on the server. {said}", case.id);
+        let step = format!("use the checker of {}", problem.name);
+        (ruling.verdict == Verdict::Accepted)
+            .then_some(())
+            .ok_or_else(|| Fault::new(step, cause.trim_end()))
+    }))
 }
 
 /// Copies the problem's files into `folder`, and has it name them by their digests.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::edition::{Edition, EditionProblem, attach};
+use super::edition::{Edition, EditionProblem, attach, try_checker};
 use crate::engine::cases::pin_cases;
 use crate::engine::context::{Context, Setup};
 use crate::engine::marking::{Marking, add_failing_line, mark};
@@ -68,10 +68,13 @@ impl ContestJudge {
         let private = Vec::from_iter(private);
         let context = Context::hiding(&setup, executor, languages, secrets, &private);
         let stand_ins = workspace::folder("programs")?;
-        let prepare = |EditionProblem { mut definition, feedback, revision }| {
+        let prepare = |EditionProblem { mut definition, feedback, revision, has_tried_checker }| {
             attach(&mut definition, folder, stand_ins.path())?;
             let (mut problem, _) = context.prepare_despite_bad_inputs(definition)?;
             pin_cases(&mut problem)?;
+            if has_tried_checker {
+                try_checker(&problem, &executor.cancel).transpose()?;
+            }
             Ok(ReadyProblem { problem, feedback, revision })
         };
         let problems = problems.into_iter().map(prepare).collect::<Result<_, Error>>()?;

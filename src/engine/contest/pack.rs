@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 
-use super::edition::{Edition, EditionProblem, detach};
+use super::edition::{Edition, EditionProblem, detach, try_checker};
 use crate::engine::context::{Context, Setup};
 use crate::engine::grade::class;
 use crate::engine::show::SampleLimits;
@@ -141,7 +141,14 @@ impl Packing<'_> {
         let deciding = serde_json::to_vec(&(&packed, &edition.languages, edition.scoring));
         let revision = Digest::of_bytes(&deciding.step("pack the problems")?);
         let feedback = self.feedback(problem);
-        edition.problems.push(EditionProblem { definition: packed, feedback, revision });
+        let has_tried_checker =
+            try_checker(problem, &self.context.executor.cancel).is_some_and(|it| it.is_ok());
+        edition.problems.push(EditionProblem {
+            definition: packed,
+            feedback,
+            revision,
+            has_tried_checker,
+        });
 
         let mut column = class::column(problem, typed, &[]);
         if self.rules.scoring == ContestScoring::Icpc {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use rustix::time::{ClockId, clock_gettime};
 
-/// As 4 MiB, so that it outgrows a core's own caches, as many solutions do.
-const TABLE_LENGTH: usize = 1 << 20;
-const STEPS: u64 = 1 << 20;
+/// It fits a core's own cache. Beyond that, the time would tell of the machine's other work.
+const TABLE_LENGTH: usize = 1 << 13;
+const STEPS: u64 = 1 << 18;
 const TIME_SPENT: Duration = Duration::from_millis(150);
 
 /// The least CPU time of several runs, since whatever disturbs a run only adds to it.

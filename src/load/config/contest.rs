@@ -9,7 +9,7 @@ use super::{Config, suggest};
 use crate::builtin;
 use crate::model::{
     ByteSize, ContestRules, ContestScoring, ContestSettings, Feedback, IDENTIFIER_RULE,
-    LARGEST_SUBMISSION, Refusal, is_identifier, printable,
+    LARGEST_SUBMISSION, Refusal, is_identifier, one_line,
 };
 
 const USUAL_PENALTY: Duration = Duration::from_secs(20 * 60);
@@ -73,7 +73,7 @@ fn rules(contest: &ContestTable) -> ContestRules {
     let id = contest.id.as_ref().map_or("contest", |id| id.get_ref());
     ContestRules {
         id: id.into(),
-        title: printable(contest.title.as_deref().unwrap_or(id).as_bytes()),
+        title: one_line(contest.title.as_deref().unwrap_or_default(), id),
         scoring: contest.scoring,
         start: contest.start.map(|it| it.0),
         duration: contest.duration.as_ref().map(|it| it.get_ref().0),

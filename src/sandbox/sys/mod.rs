@@ -181,6 +181,17 @@ pub fn ignore_signal(signal: c_int) {
     unsafe { libc::signal(signal, libc::SIG_IGN) };
 }
 
+/// Has each large block go back to the system when it is freed. By default glibc comes to keep
+/// them, and then cannot use them again for blocks that must be aligned.
+pub fn release_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only sets a number that the allocator reads under its own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 4 << 20);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 8 << 20);
+    }
+}
+
 pub fn is_ignored(signal: c_int) -> bool {
     // SAFETY: this only reads the action into a live local, for which zeros are valid.
     unsafe {

@@ -53,14 +53,17 @@ CREATE TABLE jobs (
     held_until_ms BIGINT NOT NULL DEFAULT 0,
     -- Only the result of the latest claim is taken.
     claims BIGINT NOT NULL DEFAULT 0,
+    -- Tries that gave a JE, and the worker of the last.
     failures BIGINT NOT NULL DEFAULT 0,
-    -- Claims that ran out, and whose workers never came back.
-    lapses BIGINT NOT NULL DEFAULT 0,
+    failed_with TEXT NOT NULL DEFAULT '',
+    -- The workers whose leases ran out and who have not come back, each with a `/` after it.
+    lapsed_with TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (submission, rejudge)
 );
 CREATE INDEX jobs_in_turn ON jobs (rejudge, turn, submission);
 CREATE INDEX jobs_by_team ON jobs (team, turn);
 CREATE INDEX jobs_by_holder ON jobs (holder);
+CREATE INDEX jobs_lapsed ON jobs (lapsed_with) WHERE lapsed_with <> '';
 
 -- Who judges. It is no part of the contest, so a copy leaves it out.
 CREATE TABLE workers (

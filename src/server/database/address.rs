@@ -1,7 +1,7 @@
 //! Where a database is. Nothing here ever prints a password, nor a text that may hold one.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{env, fmt};
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use url::Url;
@@ -60,7 +60,28 @@ impl DatabaseAddress {
         Self::Sqlite(data.join(FILE_NAME))
     }
 
-    /// On this machine, and so to be kept from programs.
+    /// What on this machine would give a program the contest.
+    pub fn secrets(&self) -> Vec<PathBuf> {
+        let mut paths = self.files();
+        match self {
+            Self::Sqlite(file) if file.ends_with(FILE_NAME) => {
+                paths.extend(paths[0].parent().map(Path::to_owned));
+            }
+            Self::Sqlite(_) => {}
+            Self::Postgres(url) => {
+                paths.extend(env::home_dir().map(|home| home.join(".pgpass")));
+                paths.extend(
+                    ["PGPASSFILE", "PGSSLKEY"].iter().filter_map(env::var_os).map(PathBuf::from),
+                );
+                paths.extend(
+                    url.query_pairs().filter(|it| it.0 == "sslkey").map(|it| PathBuf::from(&*it.1)),
+                );
+            }
+        }
+        paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+    }
+
+    /// SQLite's file, and the two that it keeps beside that.
     pub fn files(&self) -> Vec<PathBuf> {
         let Self::Sqlite(file) = self else { return Vec::new() };
         let file = std::path::absolute(file).unwrap_or_else(|_| file.clone());

@@ -46,20 +46,31 @@ impl Database {
         Ok(edition.try_into().ok())
     }
 
-    /// The next few, in order.
-    pub async fn records_after(&self, position: u64) -> Result<Vec<Record>, Fault> {
+    /// The next few, in order, after the entry at `position` that was recorded `at` that moment. It
+    /// fails if the database no longer has that entry, as after an older backup was restored.
+    pub async fn records_after(&self, position: u64, at: Moment) -> Result<Vec<Record>, Fault> {
         let step = "read the journal";
         let select = query_as(
-            "SELECT position, recorded_ms, recorded_by, entry FROM journal
-             WHERE position > $1 ORDER BY position LIMIT $2",
+            "SELECT position, recorded_ms, recorded_by, CASE WHEN position = $1 THEN '' ELSE entry END
+             FROM journal WHERE position >= $1 ORDER BY position LIMIT $2",
         );
         let rows =
-            select.bind(position as i64).bind(RECORDS_AT_ONCE as i64).fetch_all(&self.readers);
+            select.bind(position as i64).bind(RECORDS_AT_ONCE as i64 + 1).fetch_all(&self.readers);
         let record = |(position, at, by, entry): (i64, i64, String, String)| {
             let entry = serde_json::from_str(&entry).step(format_args!("read entry {position}"))?;
             Ok(Record { position: position as u64, at: Moment(at), by, entry })
         };
-        rows.during(step).await?.into_iter().map(record).collect()
+        let rows: Vec<(i64, i64, String, String)> = rows.during(step).await?;
+        let mut rows = rows.into_iter();
+        if position > 0
+            && rows.next().is_none_or(|known| (known.0, known.1) != (position as i64, at.0))
+        {
+            return Err(Fault::new(
+                step,
+                "the database was replaced by an older copy; restart this server",
+            ));
+        }
+        rows.map(record).collect()
     }
 }
 

@@ -8,13 +8,14 @@ use sqlx::{AnyConnection, AnyPool, AssertSqlSafe, Connection, Executor, query_sc
 
 use super::address::DatabaseAddress;
 use super::dialect::{Dialect, POSTGRES, SQLITE};
-use super::during::{During, PATIENCE, cause_of, in_time};
+use super::during::{During, PATIENCE, cause_of, has_given_up_lately, in_time};
 use super::signals::Signals;
 use crate::model::{Error, Fault, Moment, Refusal};
 
 const READERS: u32 = 4;
 /// A connection that has rested this long is tried first, since the database may have restarted.
 const TRUSTED_REST: Duration = Duration::from_millis(500);
+const LONGEST_START: Duration = Duration::from_secs(120);
 const PING_TIME: Duration = Duration::from_secs(5);
 
 /// Cheap to clone.
@@ -30,7 +31,7 @@ pub struct Database {
     pub(super) signals: Signals,
 }
 
-/// Until it is dropped, no other server of the database gets past its own start.
+/// Until it is dropped, other servers wait to start. So only one makes an administrator and slips.
 pub struct StartLock(#[expect(dead_code, reason = "it is only held")] AnyConnection);
 
 impl Database {
@@ -73,16 +74,23 @@ impl Database {
         self.changer.close().await;
     }
 
-    pub async fn lock_start(&self) -> Result<StartLock, Fault> {
+    /// `None` if another server has held it for so long that it must have stalled.
+    pub async fn lock_start(
+        &self,
+        warn: &(dyn Fn(&str) + Sync),
+    ) -> Result<Option<StartLock>, Fault> {
         let step = "wait for another server to start";
         let mut connection = self.readers.acquire().during(step).await?.detach();
-        loop {
+        for second in 0..LONGEST_START.as_secs() {
             let lock = query_scalar(self.dialect.try_lock_start).fetch_one(&mut connection);
-            match lock.during(step).await? {
-                0_i64 => tokio::time::sleep(Duration::from_millis(100)).await,
-                _ => return Ok(StartLock(connection)),
+            if let 1_i64.. = lock.during(step).await? {
+                return Ok(Some(StartLock(connection)));
+            } else if second == 0 {
+                warn("waiting for another server of this database to finish its start");
             }
+            tokio::time::sleep(Duration::from_secs(1)).await;
         }
+        Ok(None)
     }
 
     /// By the database's own clock.
@@ -106,7 +114,7 @@ fn pool_options(dialect: &'static Dialect, size: u32) -> AnyPoolOptions {
         .before_acquire(|it, state| {
             Box::pin(async move { Ok(state.idle_for < TRUSTED_REST || ping(it).await?) })
         })
-        .after_release(|it, _| Box::pin(ping(it)))
+        .after_release(|it, _| Box::pin(async { Ok(!has_given_up_lately() || ping(it).await?) }))
 }
 
 fn unreachable(address: &DatabaseAddress, error: &sqlx::Error) -> Error {
@@ -114,14 +122,16 @@ fn unreachable(address: &DatabaseAddress, error: &sqlx::Error) -> Error {
     const NO_SUCH_DATABASE: &str = "3D000";
     let code = error.as_database_error().and_then(|it| it.code());
     let is_about_tls = match error {
-        sqlx::Error::Io(it) => matches!(it.kind(), ErrorKind::InvalidData),
+        sqlx::Error::Io(it) => matches!(it.kind(), ErrorKind::InvalidData | ErrorKind::NotFound),
         other => matches!(other, sqlx::Error::Tls(_)),
     };
     let help = match (address, code.as_deref(), error) {
         (DatabaseAddress::Sqlite(_), ..) => {
             "give a contest's database, in a folder where you may write"
         }
-        (_, Some(WRONG_PASSWORD), _) => "put the right password in PGPASSWORD",
+        (_, Some(WRONG_PASSWORD), _) => {
+            "put the right password in PGPASSWORD, or in a ~/.pgpass that has the mode 600"
+        }
         (_, Some(NO_SUCH_DATABASE), _) => "make it with `createdb`",
         _ if is_about_tls => {
             "check `sslmode`, and give the certificate's authority in `sslrootcert`"

@@ -7,23 +7,16 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Executor, Row, query, query_scalar};
 
 use super::connection::Database;
-use super::dialect::parameters;
 use super::during::During;
+use super::rows::{Cell, ROWS_AT_ONCE, insert};
 use super::signals::Topic;
 use crate::model::{Digest, Error, Fault, Refusal, Step};
 
 const TABLES: [&str; 6] = ["head", "journal", "blobs", "passwords", "sessions", "jobs"];
-const ROWS_AT_ONCE: usize = 200;
+
 const BYTES_AT_ONCE: usize = 2 << 20;
 const READ: &str = "read the contest";
 const WRITE: &str = "write the copy";
-
-/// No column has another type, and none is ever null.
-enum Cell {
-    Number(i64),
-    Text(String),
-    Bytes(Vec<u8>),
-}
 
 /// Of a table's rows, in whatever order they come.
 #[derive(Default, PartialEq, Eq)]
@@ -44,10 +37,14 @@ impl Database {
             let what = format!("{} holds a contest already", target.address);
             return Err(Refusal::new(what, "copy into a new, empty database").into());
         }
+        let mut checksums = Vec::new();
         for table in TABLES {
             to.execute(AssertSqlSafe(format!("DELETE FROM {table}"))).during(WRITE).await?;
-            let sent = pass(table, &mut from, Some(&mut to)).await?;
-            if pass(table, &mut to, None).await? != sent {
+            checksums.push(read_table(table, &mut from, Some(&mut to)).await?);
+        }
+        from.rollback().during(READ).await?;
+        for (table, sent) in TABLES.into_iter().zip(checksums) {
+            if read_table(table, &mut to, None).await? != sent {
                 return Err(
                     Fault::new(WRITE, format!("the table `{table}` came out changed")).into()
                 );
@@ -60,8 +57,8 @@ impl Database {
     }
 }
 
-/// Reads a table, and inserts its rows at `to`, if that is given.
-async fn pass(
+/// It inserts the rows at `to`, if that is given.
+async fn read_table(
     table: &str,
     from: &mut AnyConnection,
     mut to: Option<&mut AnyConnection>,
@@ -80,7 +77,7 @@ async fn pass(
             let full = std::mem::take(&mut batch);
             bytes = 0;
             if let Some(to) = to.as_deref_mut().filter(|_| !full.is_empty()) {
-                insert(table, full, to).await?;
+                insert(table, full).execute(to).during(WRITE).await?;
             }
         }
         if row.is_none() {
@@ -96,19 +93,6 @@ fn cells_of(row: &AnyRow) -> Result<Vec<Cell>, Fault> {
         text.or_else(|_| row.try_get(at).map(Cell::Bytes)).step(READ)
     };
     (0..row.len()).map(cell).collect()
-}
-
-async fn insert(table: &str, rows: Vec<Vec<Cell>>, to: &mut AnyConnection) -> Result<(), Fault> {
-    let width = rows[0].len();
-    let values = (0..rows.len()).map(|row| format!("({})", parameters(row * width + 1, width)));
-    let sql = format!("INSERT INTO {table} VALUES {}", Vec::from_iter(values).join(", "));
-    let insert =
-        rows.into_iter().flatten().fold(query(AssertSqlSafe(sql)), |it, cell| match cell {
-            Cell::Number(number) => it.bind(number),
-            Cell::Text(text) => it.bind(text),
-            Cell::Bytes(bytes) => it.bind(bytes),
-        });
-    insert.execute(to).during(WRITE).await.map(drop)
 }
 
 impl Cell {

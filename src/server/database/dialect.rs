@@ -45,8 +45,10 @@ pub static SQLITE: Dialect = Dialect {
 
 /// The locks' first number is `judg` in ASCII.
 pub static POSTGRES: Dialect = Dialect {
-    // A process that stalls within a change is cut off, since it holds the journal's lock.
+    // A process that stalls within a change is cut off, since it holds the journal's lock. A plan
+    // that was made for an empty queue must still use the indexes when a rejudge has filled it.
     session: "SET idle_in_transaction_session_timeout = '5s';
+        SET enable_seqscan = off; SET jit = off;
         SET default_transaction_isolation = 'read committed';
         SELECT set_config('synchronous_commit', 'on', false)
         WHERE current_setting('synchronous_commit') = 'off'",
@@ -63,8 +65,3 @@ pub static POSTGRES: Dialect = Dialect {
     can_notify: true,
     has_one_writer: false,
 };
-
-/// Such as `$4, $5, $6`, which both take.
-pub fn parameters(first: usize, count: usize) -> String {
-    Vec::from_iter((first..first + count).map(|number| format!("${number}"))).join(", ")
-}

@@ -1,11 +1,15 @@
 //! Gives every query a time limit, and its failure plain words.
 
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
+use crate::executor::lock;
 use crate::model::Fault;
 
 /// A network that drops packets gives no error, so a query that takes longer is given up.
 pub const PATIENCE: Duration = Duration::from_secs(20);
+
+static LAST_GIVEN_UP: Mutex<Option<Instant>> = Mutex::new(None);
 
 /// As `Step`, for a query.
 pub trait During<T>: Future<Output = Result<T, sqlx::Error>> + Send + Sized {
@@ -19,17 +23,29 @@ impl<T, Query: Future<Output = Result<T, sqlx::Error>> + Send> During<T> for Que
 pub async fn in_time<T>(
     query: impl Future<Output = Result<T, sqlx::Error>>,
 ) -> Result<T, sqlx::Error> {
-    tokio::time::timeout(PATIENCE, query).await.unwrap_or(Err(sqlx::Error::PoolTimedOut))
+    tokio::time::timeout(PATIENCE, query).await.unwrap_or_else(|_| {
+        *lock(&LAST_GIVEN_UP) = Some(Instant::now());
+        Err(sqlx::Error::PoolTimedOut)
+    })
+}
+
+/// Whether some connection may have fallen silent.
+pub fn has_given_up_lately() -> bool {
+    lock(&LAST_GIVEN_UP).is_some_and(|then| then.elapsed() < PATIENCE)
 }
 
 pub fn cause_of(error: &sqlx::Error) -> String {
     const SQLITE_FULL: &str = "13";
     const SQLITE_IOERR_WRITE: &str = "778";
     const POSTGRES_DISK_FULL: &str = "53100";
+    const POSTGRES_NO_PRIVILEGE: &str = "42501";
     match error {
         sqlx::Error::Database(refusal) => match refusal.code().as_deref() {
             Some(SQLITE_FULL | POSTGRES_DISK_FULL) => "the database's disk is full",
             Some(SQLITE_IOERR_WRITE) => "the database's disk is full, over its quota, or failing",
+            Some(POSTGRES_NO_PRIVILEGE) => {
+                return format!("{}; make this role the database's owner", refusal.message());
+            }
             _ => refusal.message(),
         }
         .into(),
@@ -40,6 +56,10 @@ pub fn cause_of(error: &sqlx::Error) -> String {
             "the connection to the database was cut".into()
         }
         sqlx::Error::Io(error) => error.to_string(),
+        // The driver would quote the character.
+        other if other.to_string().contains("saslprep") => {
+            "the user or the password has a character that is not allowed, such as an emoji".into()
+        }
         other => other.to_string(),
     }
 }

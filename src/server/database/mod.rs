@@ -10,6 +10,7 @@ mod during;
 mod migrations;
 mod passwords;
 mod queue;
+mod rows;
 mod signals;
 mod workers;
 

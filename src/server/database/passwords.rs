@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use sqlx::{query, query_scalar};
+use sqlx::{query, query_as, query_scalar};
 
 use super::change::{Change, SAVE};
 use super::connection::Database;
@@ -53,13 +53,16 @@ impl Database {
         trim.bind(username).bind(MOST_SESSIONS).execute(&self.writers).during(step).await.map(drop)
     }
 
-    /// Gives the username.
-    pub async fn session(&self, token: Digest) -> Result<Option<String>, Fault> {
-        let select = query_scalar(
-            "SELECT username FROM sessions WHERE token_digest = $1 AND expires_ms > $2",
+    /// Gives the username, and the position of the journal's last entry, which every page needs too.
+    pub async fn session(&self, token: Digest) -> Result<Option<(String, u64)>, Fault> {
+        let select = query_as(
+            "SELECT username, (SELECT last_position FROM head) FROM sessions
+             WHERE token_digest = $1 AND expires_ms > $2",
         );
         let select = select.bind(token.to_string()).bind(Moment::now().0);
-        select.fetch_optional(&self.readers).during("look up who you are").await
+        let found: Option<(String, i64)> =
+            select.fetch_optional(&self.readers).during("look up who you are").await?;
+        Ok(found.map(|(username, position)| (username, position as u64)))
     }
 
     pub async fn end_session(&self, token: Digest) -> Result<(), Fault> {

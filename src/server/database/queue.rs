@@ -10,13 +10,16 @@ use sqlx::{AssertSqlSafe, query, query_as, query_scalar};
 
 use super::change::{Change, SAVE};
 use super::connection::Database;
-use super::dialect::{Dialect, parameters};
+use super::dialect::Dialect;
 use super::during::During;
+use super::rows::{Cell, Query, ROWS_AT_ONCE, insert, parameters};
 use super::signals::Topic;
 use crate::contest::Submission;
 use crate::model::{Digest, Fault, Step};
 
 pub const LEASE: Duration = Duration::from_secs(10);
+/// After a JE, other workers have this long to take the job, in case the fault was the machine's.
+const HEAD_START: Duration = Duration::from_millis(1500);
 /// Past this many claims, a job that only stalls its workers counts as one that kills them.
 const MOST_PARDONED_CLAIMS: i64 = 20;
 
@@ -28,7 +31,7 @@ pub struct Job {
     /// Earlier tries that gave a JE.
     pub failures: u32,
     /// Earlier claims whose workers were never heard of again.
-    pub lapses: u32,
+    pub lapses: usize,
     claim: i64,
 }
 
@@ -49,44 +52,45 @@ pub struct QueuedJob {
     pub failures: u32,
 }
 
-type Query = sqlx::query::Query<'static, sqlx::Any, sqlx::any::AnyArguments>;
-
 impl Job {
     /// `statement` is about this job, and has no effect once another claim has it.
     fn query(&self, statement: &str) -> Query {
         let sql = format!("{statement} WHERE submission = $1 AND rejudge = $2 AND claims = $3");
-        self.bind_to(query(AssertSqlSafe(sql))).bind(self.claim)
-    }
-
-    /// As the first two parameters.
-    fn bind_to(&self, query: Query) -> Query {
-        query.bind(self.submission.id as i64).bind(self.rejudge.unwrap_or(0) as i64)
+        let (submission, rejudge) = (self.submission.id as i64, self.rejudge.unwrap_or(0) as i64);
+        query(AssertSqlSafe(sql)).bind(submission).bind(rejudge).bind(self.claim)
     }
 }
 
 impl Change {
-    pub async fn enqueue(
-        &mut self,
-        submission: &Submission,
-        rejudge: Option<u64>,
-    ) -> Result<(), Fault> {
-        self.wakes_workers = true;
+    pub async fn enqueue(&mut self, submission: &Submission) -> Result<(), Fault> {
         let turns = query_as(
             "SELECT COALESCE((SELECT MIN(turn) FROM jobs WHERE rejudge = 0), 0),
                     COALESCE((SELECT MAX(turn) + 1 FROM jobs WHERE team = $1), 0)",
         );
-        let team = if rejudge.is_some() { "" } else { &submission.author };
-        let (present, after_own): (i64, i64) =
-            turns.bind(team).fetch_one(&mut *self.transaction).during(SAVE).await?;
-        query("INSERT INTO jobs (submission, rejudge, team, turn, language, details) VALUES ($1, $2, $3, $4, $5, $6)")
-            .bind(submission.id as i64)
-            .bind(rejudge.unwrap_or(0) as i64)
-            .bind(team)
-            .bind(present.max(after_own))
-            .bind(&submission.language)
-            .bind(serde_json::to_string(submission).step(SAVE)?)
-            .execute(&mut *self.transaction)
-            .during(SAVE).await.map(drop)
+        let turns = turns.bind(&submission.author).fetch_one(&mut *self.transaction);
+        let (present, after_own): (i64, i64) = turns.during(SAVE).await?;
+        self.insert_jobs(vec![job_row(submission, 0, &submission.author, present.max(after_own))?])
+            .await
+    }
+
+    pub async fn enqueue_rejudge(
+        &mut self,
+        id: u64,
+        submissions: &[Submission],
+    ) -> Result<(), Fault> {
+        for batch in submissions.chunks(ROWS_AT_ONCE) {
+            self.insert_jobs(
+                batch.iter().map(|it| job_row(it, id, "", 0)).collect::<Result<_, _>>()?,
+            )
+            .await?;
+        }
+        Ok(())
+    }
+
+    async fn insert_jobs(&mut self, rows: Vec<Vec<Cell>>) -> Result<(), Fault> {
+        self.wakes_workers = true;
+        let into = "jobs (submission, rejudge, team, turn, language, details)";
+        insert(into, rows).execute(&mut *self.transaction).during(SAVE).await.map(drop)
     }
 
     /// False if the job is no longer this claim's, and then its result must be dropped.
@@ -101,41 +105,66 @@ impl Change {
     }
 }
 
+fn job_row(
+    submission: &Submission,
+    rejudge: u64,
+    team: &str,
+    turn: i64,
+) -> Result<Vec<Cell>, Fault> {
+    use Cell::{Number, Text};
+    let (language, details) =
+        (submission.language.clone(), serde_json::to_string(submission).step(SAVE)?);
+    Ok(vec![
+        Number(submission.id as i64),
+        Number(rejudge as i64),
+        Text(team.into()),
+        Number(turn),
+        Text(language),
+        Text(details),
+    ])
+}
+
 impl Database {
     /// A worker holds at most one job that has lapsed before. So a job that kills its workers takes
-    /// another down with it only once.
+    /// any other down with it only once.
     pub async fn claim(&self, claimant: &Claimant<'_>) -> Result<Option<Job>, Fault> {
         let (step, Dialect { now, skip_locked, .. }) = ("take a job from the queue", self.dialect);
         let (held, languages) = (
             format!("jobs WHERE holder = $1 AND held_until_ms > {now}"),
             parameters(5, claimant.languages.len()),
         );
+        let (head_start, any) = (HEAD_START.as_millis(), i64::MAX);
         let claim = query_as(AssertSqlSafe(format!(
             "UPDATE jobs SET holder = $1, held_until_ms = {now} + $2, claims = claims + 1,
-                 lapses = lapses + CASE WHEN holder = '' THEN 0 ELSE 1 END
+                 lapsed_with = lapsed_with || CASE WHEN holder = '' THEN '' ELSE holder || '/' END
              WHERE (submission, rejudge) = (
                  SELECT submission, rejudge FROM jobs
                  WHERE held_until_ms <= {now} AND language IN ({languages})
                      AND $4 = (SELECT edition FROM head)
                      AND team NOT IN (SELECT team FROM {held} GROUP BY team HAVING COUNT(*) >= $3)
-                     AND (holder = '' AND lapses = 0 OR NOT EXISTS (SELECT 1 FROM {held} AND lapses > 0))
+                     -- The same for a rejudge, in a form that spares reading all of its jobs.
+                     AND rejudge <= (SELECT CASE WHEN COUNT(*) >= $3 THEN 0 ELSE {any} END
+                                     FROM {held} AND rejudge > 0)
+                     AND (failed_with <> $1 OR held_until_ms + {head_start} <= {now})
+                     AND (holder = '' AND lapsed_with = ''
+                         OR NOT EXISTS (SELECT 1 FROM {held} AND lapsed_with <> ''))
                  ORDER BY rejudge, turn, submission LIMIT 1 {skip_locked})
-             RETURNING details, rejudge, claims, failures, lapses"
+             RETURNING details, rejudge, claims, failures, lapsed_with"
         )));
         let claim = claim.bind(claimant.worker).bind(LEASE.as_millis() as i64);
         let claim = claim.bind(claimant.most_of_a_team as i64).bind(claimant.edition.to_string());
         let claim = claimant.languages.iter().fold(claim, |claim, &key| claim.bind(key));
         // Only when all rows are read has the statement been committed.
-        let mut rows: Vec<(String, i64, i64, i64, i64)> =
+        let mut rows: Vec<(String, i64, i64, i64, String)> =
             claim.fetch_all(&self.writers).during(step).await?;
-        let Some((details, rejudge, claim, failures, lapses)) = rows.pop() else {
+        let Some((details, rejudge, claim, failures, lapsed_with)) = rows.pop() else {
             return Ok(None);
         };
         Ok(Some(Job {
             submission: serde_json::from_str(&details).step(step)?,
             rejudge: (rejudge > 0).then_some(rejudge as u64),
             failures: failures as u32,
-            lapses: lapses as u32,
+            lapses: lapsed_with.matches('/').count(),
             claim,
         }))
     }
@@ -148,21 +177,21 @@ impl Database {
         Ok(renewed.during("renew a lease").await?.rows_affected() > 0)
     }
 
-    /// For a worker that has lost the job and is still alive, so that the job did not kill it.
-    pub async fn pardon(&self, job: &Job) -> Result<(), Fault> {
+    /// The worker is alive, so no job that it lost has killed it.
+    pub(super) async fn pardon_jobs_of(&self, worker: &str) -> Result<(), Fault> {
         let pardon = query(
-            "UPDATE jobs SET lapses = lapses - 1
-             WHERE submission = $1 AND rejudge = $2 AND lapses > $3 AND claims <= $4",
+            "UPDATE jobs SET lapsed_with = REPLACE(lapsed_with, $1, '')
+             WHERE lapsed_with <> '' AND lapsed_with <> REPLACE(lapsed_with, $1, '') AND claims <= $2",
         );
-        let pardon = job.bind_to(pardon).bind(i64::from(job.lapses)).bind(MOST_PARDONED_CLAIMS);
-        pardon.execute(&self.writers).during("give up a job").await.map(drop)
+        let pardon = pardon.bind(format!("{worker}/")).bind(MOST_PARDONED_CLAIMS);
+        pardon.execute(&self.writers).during("give a sign of life").await.map(drop)
     }
 
     /// After a failure, nobody claims it for `pause`.
     pub async fn hand_back(&self, job: &Job, pause: Option<Duration>) -> Result<(), Fault> {
         let release = job.query(&format!(
             "UPDATE jobs SET holder = '', held_until_ms = {} + $4, claims = claims + 1,
-                 failures = failures + $5",
+                 failures = failures + $5, failed_with = CASE WHEN $5 = 0 THEN failed_with ELSE holder END",
             self.dialect.now
         ));
         let release = release.bind(pause.unwrap_or_default().as_millis() as i64);

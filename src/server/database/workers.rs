@@ -20,7 +20,8 @@ impl Database {
              ON CONFLICT (name) DO UPDATE SET seen_ms = {now}, profile = $2"
         )));
         let upsert = upsert.bind(worker).bind(serde_json::to_string(profile).step(step)?);
-        upsert.execute(&self.writers).during(step).await.map(drop)
+        upsert.execute(&self.writers).during(step).await?;
+        self.pardon_jobs_of(worker).await
     }
 
     /// For a worker that is known to judge nothing any more. Its jobs can be claimed at once.

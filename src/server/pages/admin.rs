@@ -142,10 +142,6 @@ pub async fn set_clock(call: Call) -> Answer {
 
 pub async fn reload(call: Call) -> Answer {
     call.view(|view| view.check_not_final())?;
-    if !call.server.has_problem_files {
-        let what = "this server has no judge.toml for the contest";
-        return Err(Refusal::new(what, "use one that was started beside the problems").into());
-    }
     let has_changed = problems::load(&call.server, call.username()).await?;
     Ok(Reply::redirect(if has_changed { "/admin?done=changed" } else { "/admin?done=unchanged" }))
 }

@@ -19,6 +19,7 @@ use crate::server::reply::{Answer, Failure, Reply};
 struct RejudgePage {
     token: String,
     preview: Option<Preview>,
+    has_problem_files: bool,
 }
 
 struct Preview {
@@ -44,7 +45,11 @@ pub async fn page(call: Call) -> Answer {
     let preview =
         call.view(|view| view.rejudge().map(|it| preview(&call, view, it)).transpose())?;
     let is_waiting = preview.as_ref().is_some_and(|preview| preview.waiting > 0);
-    let page = RejudgePage { token: call.caller.form_token(), preview };
+    let page = RejudgePage {
+        token: call.caller.form_token(),
+        preview,
+        has_problem_files: call.server.has_problem_files,
+    };
     Page { is_waiting, ..Page::new("Rejudge", &page)? }.reply(&call)
 }
 
@@ -111,13 +116,13 @@ pub async fn begin(call: Call) -> Answer {
         }
     };
     call.view(|view| view.check_no_rejudge())?;
-    problems::load(&call.server, call.username()).await?;
+    if call.server.has_problem_files {
+        problems::load(&call.server, call.username()).await?;
+    }
 
     let mut change = call.server.journal.begin().await?;
     let (id, submissions) = call.view(|view| view.begin_rejudge(&scope))?;
-    for submission in &submissions {
-        change.enqueue(submission, Some(id)).await?;
-    }
+    change.enqueue_rejudge(id, &submissions).await?;
     let submissions = submissions.iter().map(|submission| submission.id).collect();
     change.record(call.username(), &Entry::RejudgeBegan { id, submissions }).await?;
     call.server.journal.commit(change).await?;

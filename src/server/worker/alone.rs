@@ -2,17 +2,17 @@
 
 use std::convert::Infallible;
 
-use super::machine::{Machine, Worker, unique_name};
+use super::readiness::{Equipment, Worker, unique_name};
 use crate::engine::Setup;
 use crate::engine::contest::require_confinement;
 use crate::executor::{Cores, lock};
 use crate::files::digest_folder::DigestFolder;
+use crate::files::path::create_private_folder;
 use crate::files::{cache, workspace};
 use crate::model::{Error, Fault};
 use crate::report::serving::Joined;
-use crate::server::data_folder::create_private_folder;
 use crate::server::database::{Database, DatabaseAddress, POLL};
-use crate::server::runtime::{Log, block_on};
+use crate::server::runtime::{Log, WarnOnce, block_on};
 
 pub struct WorkerRequest {
     pub setup: Setup,
@@ -27,11 +27,11 @@ pub fn work(
     announce: impl FnOnce(&Joined) -> Result<(), Error>,
 ) -> Result<Infallible, Error> {
     let isolation = require_confinement(&setup)?;
-    let (folder, private) = (problem_files()?, address.files());
-    let machine = Machine { cores, setup: setup.into(), isolation, folder, private };
+    let (folder, private) = (problem_files()?, address.secrets());
+    let equipment = Equipment { cores, setup: setup.into(), isolation, folder, private };
     block_on(async {
         let database = wait_for_contest(&address, &log).await?;
-        let worker = Worker::new(unique_name()?, database, machine, log).await?;
+        let worker = Worker::new(unique_name()?, database, equipment, log).await?;
         if let Err(error) = worker.keep_up().await {
             let _ = worker.database.dismiss(&worker.name).await;
             return Err(error);
@@ -54,12 +54,13 @@ async fn wait_for_contest(address: &DatabaseAddress, log: &Log) -> Result<Databa
     if found.is_none() {
         log(&format!("{address} holds no contest yet; waiting for `judge serve` to put one there"));
     }
+    let mut trouble = WarnOnce::new(log);
     loop {
         match found {
             Some(database) => return Ok(database),
             None => tokio::time::sleep(POLL).await,
         }
-        found = Database::open_existing(address).await?;
+        found = trouble.check(Database::open_existing(address).await).flatten();
     }
 }
 

@@ -6,18 +6,18 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use super::machine::{Prepared, Worker};
+use super::readiness::{Prepared, Worker};
 use crate::contest::{Entry, Outcome};
 use crate::model::{
     CancelToken, Cancelled, Data, Digest, Fault, Moment, Project, RunReport, Step, Verdict,
 };
 use crate::server::database::{Job, LEASE, POLL};
-use crate::server::runtime::{Spell, blocking};
+use crate::server::runtime::{WarnOnce, blocking};
 
 /// Before each further try after a JE. Then it is the administrator's turn.
-const PAUSES: [Duration; 2] = [Duration::from_secs(1), Duration::from_secs(3)];
+const PAUSES: [Duration; 2] = [Duration::ZERO, Duration::from_secs(2)];
 /// A job that so many workers have died with is taken to be what kills them.
-const MOST_LAPSES: u32 = 3;
+const MOST_LAPSES: usize = 3;
 
 struct Judged {
     report: RunReport,
@@ -25,12 +25,6 @@ struct Judged {
     revision: Option<Digest>,
     edition: Digest,
     began: Moment,
-}
-
-/// Whether a claim was still the latest when its worker was done.
-enum Claim {
-    Kept,
-    Lost,
 }
 
 impl Worker {
@@ -44,17 +38,13 @@ impl Worker {
                 sleep(LEASE / 4).await;
             }
         };
-        let claim = tokio::select! {
-            claim = self.work_on(&job, prepared, &cancel) => claim,
-            () = until_lost => Claim::Lost,
-        };
-        if let Claim::Lost = claim {
-            cancel.cancel(Cancelled::NotNeeded);
-            self.persist(|| self.database.pardon(&job)).await;
+        tokio::select! {
+            () = self.work_on(&job, prepared, &cancel) => {}
+            () = until_lost => cancel.cancel(Cancelled::NotNeeded),
         }
     }
 
-    async fn work_on(&self, job: &Job, prepared: Arc<Prepared>, cancel: &CancelToken) -> Claim {
+    async fn work_on(&self, job: &Job, prepared: Arc<Prepared>, cancel: &CancelToken) {
         let (began, edition, is_given_up) =
             (Moment::now(), prepared.edition, job.lapses >= MOST_LAPSES);
         let outcome = match is_given_up {
@@ -71,8 +61,7 @@ impl Worker {
         if report.verdict == Verdict::JudgeError && !is_given_up {
             self.distrust_prepared();
             if let Some(&pause) = PAUSES.get(job.failures as usize) {
-                self.persist(|| self.database.hand_back(job, Some(pause))).await;
-                return Claim::Kept;
+                return self.persist(|| self.database.hand_back(job, Some(pause))).await;
             }
         }
         let judged = Judged { report, revision, edition, began };
@@ -94,7 +83,7 @@ impl Worker {
         let program =
             Project { main: files.first().map(|it| it.0.clone()).unwrap_or_default(), files };
         let (cores, cancel, submission) =
-            (self.machine.cores.clone(), cancel.clone(), job.submission.clone());
+            (self.equipment.cores.clone(), cancel.clone(), job.submission.clone());
         blocking(move || {
             cores.run(cancel, |executor| {
                 prepared.judge.judge(&submission.problem, &submission.language, program, executor)
@@ -104,16 +93,16 @@ impl Worker {
     }
 
     /// One transaction ends the job and records its verdict, so that happens exactly once.
-    async fn record(&self, job: &Job, judged: &Judged) -> Result<Claim, Fault> {
+    async fn record(&self, job: &Job, judged: &Judged) -> Result<(), Fault> {
         let Judged { report, revision, edition, began } = judged;
         let json = serde_json::to_vec(report).step("save the report")?;
         let mut change = self.database.begin_change().await?;
         if change.edition != Some(*edition) {
             // The problems were loaded again meanwhile, and no rejudge would cover this verdict.
             drop(change);
-            return self.database.hand_back(job, None).await.map(|()| Claim::Kept);
+            return self.database.hand_back(job, None).await;
         } else if !change.finish(job).await? {
-            return Ok(Claim::Lost);
+            return Ok(());
         }
         let outcome = Outcome {
             verdict: report.verdict,
@@ -133,7 +122,7 @@ impl Worker {
                 "submission {submission} got a judge error; see the administrator's page"
             ));
         }
-        Ok(Claim::Kept)
+        Ok(())
     }
 
     /// Tries until the database takes it, as after a restart or a full disk.
@@ -141,7 +130,7 @@ impl Worker {
     where
         Try: Future<Output = Result<T, Fault>>,
     {
-        let mut trouble = Spell::new(&self.log);
+        let mut trouble = WarnOnce::new(&self.log);
         loop {
             match trouble.check(attempt().await) {
                 Some(done) => return done,

@@ -3,8 +3,8 @@
 
 mod alone;
 mod job;
-mod machine;
+mod readiness;
 mod taking;
 
 pub use alone::{WorkerRequest, work};
-pub use machine::{Machine, Worker, unique_name};
+pub use readiness::{Equipment, Worker, unique_name};

@@ -7,15 +7,16 @@ use tokio::runtime::Handle;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use super::machine::{Prepared, Worker};
+use super::readiness::{Prepared, Worker};
 use crate::contest::HEARTBEAT;
 use crate::model::Error;
 use crate::sandbox::on_interrupt;
 use crate::server::database::{Claimant, Job, POLL, Topic};
-use crate::server::runtime::Spell;
+use crate::server::runtime::WarnOnce;
 
 /// With every core busy, a worker waits this long before it takes more, so that an idle one can.
 const HESITATION: Duration = Duration::from_millis(200);
+const TIMED_AT_BEATS: [u64; 4] = [2, 6, 20, 60];
 /// If the database is away for longer, the leases must run out.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(5);
 
@@ -44,8 +45,11 @@ impl Worker {
     }
 
     async fn keep_reporting(&self) {
-        loop {
+        for beat in 1_u64.. {
             sleep(HEARTBEAT).await;
+            if TIMED_AT_BEATS.contains(&beat) {
+                self.time_again().await;
+            }
             // Claiming tells of a database that is away.
             let _ = self.report_alive().await;
         }
@@ -55,7 +59,7 @@ impl Worker {
     /// So a flood leaves room for other teams' jobs, which then get their cores first.
     async fn take_jobs(self: &Arc<Self>) {
         let (mut in_hand, mut work) = (JoinSet::new(), self.database.subscribe(Topic::Work));
-        let (cores, mut trouble) = (self.machine.cores.count(), Spell::new(&self.log));
+        let (cores, mut trouble) = (self.equipment.cores.count(), WarnOnce::new(&self.log));
         loop {
             while in_hand.try_join_next().is_some() {}
             if in_hand.len() >= 2 * cores {
@@ -86,7 +90,7 @@ impl Worker {
                     worker: &self.name,
                     edition: prepared.edition,
                     languages: prepared.languages.iter().map(String::as_str).collect(),
-                    most_of_a_team: self.machine.cores.count(),
+                    most_of_a_team: self.equipment.cores.count(),
                 };
                 let _present = self.presence.lock().await;
                 if let Some(job) = self.database.claim(&claimant).await? {

@@ -1,4 +1,4 @@
-//! A worker's means: its cores, its compilers, and the problems that it has prepared.
+//! A worker gets ready: it times itself, prepares the problems, and says what it can take.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -9,15 +9,15 @@ use crate::engine::Setup;
 use crate::engine::contest::{ContestJudge, Edition, time_fixed_program};
 use crate::executor::{Cores, lock};
 use crate::files::digest_folder::DigestFolder;
-use crate::model::{ANSWERS, CancelToken, Digest, Error, Fault, Isolation, printable};
+use crate::model::{ANSWERS, CancelToken, Digest, Error, Fault, Isolation};
 use crate::server::credentials::new_token;
 use crate::server::database::Database;
-use crate::server::runtime::{Log, blocking};
+use crate::server::runtime::{Log, blocking, host_name};
 
 /// After a JE, problems that were prepared longer ago than this are prepared again.
 const FRESH: Duration = Duration::from_secs(30);
 
-pub struct Machine {
+pub struct Equipment {
     pub cores: Cores,
     pub setup: Arc<Setup>,
     pub isolation: Isolation,
@@ -30,7 +30,7 @@ pub struct Machine {
 pub struct Worker {
     pub name: String,
     pub(super) database: Database,
-    pub(super) machine: Machine,
+    pub(super) equipment: Equipment,
     pub(super) log: Log,
     pub(super) profile: Mutex<WorkerProfile>,
     prepared: Mutex<Option<Arc<Prepared>>>,
@@ -48,22 +48,21 @@ pub struct Prepared {
 
 /// The host's name does not do alone, since several workers may share one.
 pub fn unique_name() -> Result<String, Fault> {
-    let host = printable(rustix::system::uname().nodename().to_bytes());
-    Ok(format!("{host}-{:.6}", new_token()?))
+    Ok(format!("{}-{:.6}", host_name().replace('/', "-"), new_token()?))
 }
 
 impl Worker {
     pub async fn new(
         name: String,
         database: Database,
-        machine: Machine,
+        equipment: Equipment,
         log: Log,
     ) -> Result<Arc<Self>, Fault> {
         // An earlier worker of this name has ended, or else this one would not have started.
         database.dismiss(&name).await?;
         let profile = WorkerProfile {
-            cores: machine.cores.count(),
-            isolation: machine.isolation,
+            cores: equipment.cores.count(),
+            isolation: equipment.isolation,
             benchmark: blocking(time_fixed_program).await?,
             compilers: Default::default(),
             trouble: None,
@@ -72,7 +71,7 @@ impl Worker {
         Ok(Arc::new(Self {
             name,
             database,
-            machine,
+            equipment,
             log,
             profile: profile.into(),
             prepared,
@@ -86,7 +85,8 @@ impl Worker {
 
     /// A JE may come from what has happened to this machine since, such as a swept temporary folder.
     pub(super) fn distrust_prepared(&self) {
-        lock(&self.prepared).take_if(|prepared| prepared.at.elapsed() > FRESH);
+        let is_swept = |it: &Prepared| !self.equipment.folder.path(it.edition).exists();
+        lock(&self.prepared).take_if(|it| it.at.elapsed() > FRESH || is_swept(it));
     }
 
     /// Prepares the present edition, unless it has. Gives whether it did. Administrators learn of a failure.
@@ -95,10 +95,20 @@ impl Worker {
         if self.prepared().is_some_and(|prepared| prepared.edition == edition) {
             return Ok(false);
         }
+        // If this fails and the edit is undone, the old edition must count as a new success.
+        *lock(&self.prepared) = None;
         let outcome = self.prepare(edition).await;
         lock(&self.profile).trouble = outcome.as_ref().err().map(Error::in_full);
         self.report_alive().await?;
         outcome.map(|()| true)
+    }
+
+    /// The least time is kept, since the machine may have been busy when the worker joined.
+    pub(super) async fn time_again(&self) {
+        if let Ok(time) = blocking(time_fixed_program).await {
+            let benchmark = &mut lock(&self.profile).benchmark;
+            *benchmark = time.min(*benchmark);
+        }
     }
 
     pub(super) async fn report_alive(&self) -> Result<(), Fault> {
@@ -108,7 +118,7 @@ impl Worker {
     }
 
     async fn prepare(&self, edition: Digest) -> Result<(), Error> {
-        let Machine { cores, setup, folder, private, .. } = &self.machine;
+        let Equipment { cores, setup, folder, private, .. } = &self.equipment;
         self.database.download(folder, edition).await?;
         let path = folder.path(edition);
         let problems = blocking(move || Edition::read(&path)).await??;
