@@ -1,6 +1,6 @@
 //! Times contenders in turn, round after round, so that the machine's moods fall on all alike.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{Read, Seek};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};

@@ -1,5 +1,5 @@
-//! The queue with no judging. Real workers claim jobs that are past their three lapses, so each is
-//! recorded as a JE at once.
+//! The queue with no judging. Real workers claim files of answers that are named for no case, and so
+//! get CE with no program run. Their reports are small, so this is an upper bound.
 
 use std::time::{Duration, Instant};
 
@@ -15,7 +15,15 @@ const LONGEST: Duration = Duration::from_secs(600);
 
 pub fn alone([_, postgres]: &[Store; 2]) {
     let env = contest(*postgres, "icpc", TEAMS, &[]);
-    seed(&env, JOBS + 1, TEAMS, &["queens"], State::GivenUp);
+    env.write(
+        "tables/problem.yaml",
+        "problem_format_version: 2025-09\ntype: submit-answer\nname: Tables\n",
+    );
+    env.write("tables/data/secret/one.in", "1\n");
+    env.write("tables/data/secret/one.ans", "2\n");
+    let settings = std::fs::read_to_string(env.path("judge.toml")).unwrap();
+    env.write("judge.toml", settings.replace(r#""queens", "knight""#, r#""tables""#));
+    seed(&env, JOBS + 1, TEAMS, &["tables"], State::Queued);
     let served = Served::without_worker(&env);
     let _workers = [(); WORKERS].map(|()| Service::worker(&env, &[]));
     let (boss, sql) = (served.api_user("boss"), |sql| run_sql(&address(&env), sql));
@@ -26,7 +34,7 @@ pub fn alone([_, postgres]: &[Store; 2]) {
         std::thread::sleep(Duration::from_millis(250));
     }
     let rate = JOBS as f64 / began.elapsed().as_secs_f64();
-    assert_eq!(boss.api("judgements").as_array().unwrap().len(), JOBS + 1);
+    assert_eq!(boss.api("judgements?judgement_type_id=CE").as_array().unwrap().len(), JOBS + 1);
     let connections =
         &sql("SELECT COUNT(*) FROM pg_stat_activity WHERE datname = current_database()")[0];
     println!(

@@ -9,16 +9,18 @@ use crate::support::TestEnv;
 pub enum State {
     /// One in ten is accepted.
     Judged,
-    /// In the queue, as if three workers had died with it. It is held back for a day.
-    GivenUp,
+    /// An answer to no case, which waits in the queue. It is held back for a day.
+    Queued,
 }
 
-/// Up to submission number `total`. They are spread over the `teams`, the `problems` and the time so far.
+/// The `total` submissions are spread over the `teams`, the `problems` and the time so far.
 pub fn seed(env: &TestEnv, total: usize, teams: usize, problems: &[&str], state: State) {
     let served = Served::start(env);
     let team = served.api_user("t0");
-    let first: usize = team.submit(problems[0], "int main() {}").parse().unwrap();
-    team.report(&first.to_string());
+    match state {
+        State::Judged => team.verdict_of_zip(problems[0], "c", &[("a.c", "int main() {}")]),
+        State::Queued => team.verdict_of_zip(problems[0], "answers", &[("none.txt", "0")]),
+    };
     drop(served);
 
     let sql = |sql: &str| run_sql(&address(env), sql);
@@ -33,7 +35,7 @@ pub fn seed(env: &TestEnv, total: usize, teams: usize, problems: &[&str], state:
         position += 1;
         entries.push(format!("({position}, {now}, '', '{entry}')"));
     };
-    for id in first + 1..=total {
+    for id in 2..=total {
         let (mut submitted, mut judged) = (submitted.clone(), judged.clone());
         let scatter = id.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
         let (submission, author) = (&mut submitted["submitted"], format!("t{}", id % teams));
@@ -42,10 +44,10 @@ pub fn seed(env: &TestEnv, total: usize, teams: usize, problems: &[&str], state:
         submission["arrived"] = json!(now - (total - id) as u64 * 10_000_000 / total as u64);
         record(&submitted);
         match state {
-            State::GivenUp => {
+            State::Queued => {
                 let (details, until) = (&submitted["submitted"], now + 86_400_000);
                 jobs.push(format!(
-                    "({id}, 0, '{author}', {}, 'c', '{details}', '', {until}, 3, 0, 3)",
+                    "({id}, 0, '{author}', {}, 'answers', '{details}', '', {until}, 0, 0, '', '')",
                     id / teams
                 ));
             }

@@ -45,7 +45,7 @@ fn project_with(grading_folders: &[&str]) -> TestEnv {
 }
 
 /// A later release may add fields to an object, but may not drop or change one.
-fn assert_keeps_values(now: &Value, then: &Value, place: &str) {
+pub fn assert_keeps_values(now: &Value, then: &Value, place: &str) {
     match (now, then) {
         (Value::Object(now), Value::Object(then)) => {
             for (key, then) in then {

@@ -227,3 +227,8 @@ pub fn chromium_flags(profile: &Path) -> Vec<String> {
     let flags = flags.split(' ').chain(is_root().then_some("--no-sandbox")).map(String::from);
     flags.chain([format!("--user-data-dir={}", profile.display())]).collect()
 }
+
+/// What this environment variable says, for a longer run or another.
+pub fn number_in(variable: &str, usual: usize) -> usize {
+    std::env::var(variable).map_or(usual, |it| it.parse().unwrap())
+}

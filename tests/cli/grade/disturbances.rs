@@ -192,9 +192,8 @@ fn a_disturbed_run_resumes_to_the_same_marks() {
     use Disturbance::*;
     let kinds =
         [SignalSome, StopTheJob, SuspendTheJob, SweepSomeFiles, SweepAllFiles, EditCase, TakeTasks];
-    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
-    let first = number("JUDGE_DISTURBANCE_SEED", 0);
-    let rounds = number("JUDGE_DISTURBANCE_ROUNDS", 4 * kinds.len());
+    let first = crate::support::number_in("JUDGE_DISTURBANCE_SEED", 0);
+    let rounds = crate::support::number_in("JUDGE_DISTURBANCE_ROUNDS", 4 * kinds.len());
 
     // Root is exempt from a limit on tasks.
     let envs = [class_of_six(User::Unshared), class_of_six(User::Current)];

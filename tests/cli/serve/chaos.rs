@@ -1,6 +1,6 @@
 //! Teams submit while workers, servers and the database are killed, paused and cut off.
 //!
-//! `JUDGE_TEST_ROUNDS` and `JUDGE_TEST_SEED` ask for a longer run, or another.
+//! `JUDGE_DISTURBANCE_ROUNDS` and `JUDGE_DISTURBANCE_SEED` ask for a longer run, or another.
 
 use std::collections::BTreeMap;
 use std::thread;
@@ -12,6 +12,7 @@ use rustix::process::Signal;
 
 use super::database::Cluster;
 use super::*;
+use crate::support::number_in;
 
 const TEAMS: usize = 24;
 const SUBMISSIONS_A_ROUND: usize = 3;
@@ -50,11 +51,9 @@ impl Fleet<'_> {
 
     /// By the rules, a third death with one submission is a JE, so that is spared.
     fn try_to_halt(&self, at: usize) -> bool {
-        if self.paused_until[at].is_some() {
-            return false;
-        }
         self.member(at).signal(Signal::STOP);
-        let is_safe = sql(self.env, "SELECT submission FROM jobs WHERE lapses >= 2").is_empty();
+        let is_safe =
+            sql(self.env, "SELECT submission FROM jobs WHERE lapsed_with LIKE '%/%/'").is_empty();
         if !is_safe {
             self.member(at).signal(Signal::CONT);
         }
@@ -80,7 +79,11 @@ impl Fleet<'_> {
 
     /// Gives what it did.
     fn disturb(&mut self, round: usize, dice: &mut Dice, cluster: &Cluster) -> &'static str {
-        let at = dice.below(4);
+        // A long pause is for one that holds leases, and so not for the first.
+        let running =
+            (usize::from(round % 8 == 1)..4).filter(|&at| self.paused_until[at].is_none());
+        let running = Vec::from_iter(running);
+        let Some(&at) = running.get(dice.below(running.len().max(1))) else { return "spared one" };
         // In turn, so that a short run has every kind.
         let (deed, pause) = match round % 8 {
             0 => {
@@ -160,8 +163,8 @@ fn computed_table(mut judged: Vec<(Value, Value)>) -> Table {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn whatever_fails_each_acknowledged_submission_ends_with_the_verdict_that_run_gives() {
-    let setting = |name, usual| std::env::var(name).map_or(usual, |it| it.parse().unwrap());
-    let (rounds, seed) = (setting("JUDGE_TEST_ROUNDS", 16), setting("JUDGE_TEST_SEED", 1));
+    let (rounds, seed) =
+        (number_in("JUDGE_DISTURBANCE_ROUNDS", 16), number_in("JUDGE_DISTURBANCE_SEED", 1));
     let (env, cluster) = (contest(&running("submissions_per_minute = 1000")), Cluster::start());
     add_to_problem(&env, "time = \"300ms\"\n");
     let accounts = String::from_iter((0..TEAMS).map(|team| format!("t{team},,t{team}-pass\n")));
@@ -237,6 +240,11 @@ fn whatever_fails_each_acknowledged_submission_ends_with_the_verdict_that_run_gi
         (submission, verdict.clone())
     }));
     println!("{} acknowledged and {} stored, through {deeds:?}", receipts.len(), judged.len());
+    assert_eq!(
+        deeds.keys().filter(|deed| **deed != "spared one").count(),
+        7,
+        "not every fault came"
+    );
     assert!(receipts.len() >= rounds, "too few were taken to show anything");
     let computed = computed_table(judged);
     for server in fleet.servers.iter().chain([&fresh]) {

@@ -14,6 +14,7 @@ mod harness;
 mod judging;
 mod limits;
 mod postgres;
+mod released;
 mod secrecy;
 mod submitting;
 mod whole;

@@ -5,7 +5,9 @@ use std::net::{TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
+use std::time::Duration;
 
+use sqlx::postgres::PgListener;
 use url::Url;
 
 use super::database::{Cluster, run_sql};
@@ -32,21 +34,29 @@ fn the_password_may_come_from_the_environment_and_is_never_shown() {
         }
     }
 
+    for slip in [&["worker", &cluster.url][..], &["serve", "--data", &cluster.url]] {
+        assert!(!said(&env, slip, 2).contains(&password));
+    }
+
     database::choose(&env, &cluster.url);
     let served = Served::without_worker(&env);
     url.set_password(None).unwrap();
-    let mut command = Service::worker_command(&env, &["--database", url.as_str()]);
-    command.env("PGPASSWORD", &password);
+    let (home, file) = (env.beside("home"), env.beside("home").join(".pgpass"));
+    std::fs::write(&file, "elsewhere:*:*:*:word\n").unwrap();
+    let flags = ["--database", url.as_str(), "--allow-read", home.to_str().unwrap()];
+    let mut command = Service::worker_command(&env, &flags);
+    command.env("PGPASSWORD", &password).env("HOME", &home);
     let worker = Service::start(&env, command);
     let spy = format!(
         "#include <stdio.h>\n#include <stdlib.h>\nint main() {{ FILE *it = fopen(\"/proc/{}/environ\", \"r\");
-        printf(\"seen%d%d\\n\", it && getc(it) >= 0, getenv(\"PGPASSWORD\") != 0); }}",
+        FILE *kept = fopen({file:?}, \"r\");
+        printf(\"seen%d%d%d\\n\", it && getc(it) >= 0, kept && getc(kept) >= 0, getenv(\"PGPASSWORD\") != 0); }}",
         worker.id()
     );
     let control = env.command(env.c_program("spy", &spy, &[])).env("PGPASSWORD", "x").output();
-    assert_eq!(control.unwrap().stdout, b"seen11\n");
+    assert_eq!(control.unwrap().stdout, b"seen111\n");
     let ann = served.api_user("ann");
-    assert!(ann.report(&ann.submit("sum", &spy)).to_string().contains("seen00"));
+    assert!(ann.report(&ann.submit("sum", &spy)).to_string().contains("seen000"));
 
     cluster.restart("immediate");
     wait_for("the server", || ann.try_submit("sum", RIGHT).filter(|got| got.status == 201));
@@ -91,12 +101,34 @@ fn servers_and_workers_may_start_at_once_on_an_empty_database() {
     assert_eq!(passwords.len(), 1);
     servers[2].anonymous().with_password("admin", passwords[0]).signed_in();
     assert_eq!(servers[1].api_user("ann").verdict(RIGHT), "AC");
-    let listening = "SELECT query FROM pg_stat_activity WHERE query LIKE 'LISTEN%work%'";
-    assert_eq!(sql(&env, listening).len(), 1);
+    database::choose_sqlite(&env);
+    drop(Served::without_worker(&env));
+    assert!(Served::log(&env).contains("was last served from postgres://judge@127.0.0.1"));
 
     run_sql(&cluster.url, "CREATE DATABASE narrow ENCODING 'LATIN1' TEMPLATE template0");
     let narrow = format!("{}/narrow", cluster.url.rsplit_once('/').unwrap().0);
     assert_says(&env, &["copy", &cluster.url, &narrow], 2, &["-E UTF8"]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn workers_and_servers_listen_and_a_submission_notifies_them() {
+    let (env, cluster) = (contest(&running("")), Cluster::start());
+    database::choose(&env, &cluster.url);
+    let (served, _worker) = (Served::without_worker(&env), Service::worker(&env, &[]));
+    let listening = "SELECT query FROM pg_stat_activity WHERE query LIKE 'LISTEN%' ORDER BY 1";
+    let expected = [r#"LISTEN "judge_journal""#, r#"LISTEN "judge_work""#];
+    wait_for("both to listen", || (sql(&env, listening) == expected).then_some(()));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    runtime.block_on(async {
+        let mut listener = PgListener::connect(&cluster.url).await.unwrap();
+        listener.listen_all(["judge_journal", "judge_work"]).await.unwrap();
+        served.api_user("ann").submit("sum", RIGHT);
+        for channel in ["judge_journal", "judge_work", "judge_journal"] {
+            let heard = tokio::time::timeout(Duration::from_secs(240), listener.recv()).await;
+            assert_eq!(heard.unwrap().unwrap().channel(), channel);
+        }
+    });
 }
 
 /// Passes on up to 50 connections. Those that are open when `trigger` first goes by fall silent.

@@ -1,10 +1,25 @@
 //! Workers and servers that share a database.
 
 use std::fs;
+use std::process::Command;
 
 use rustix::process::Signal;
 
 use super::*;
+
+/// A language that only some machines have.
+const RARE: &str =
+    "[languages.rare]\nextensions = ['rare']\nrun = 'rare-shell {source}'\nversion = 'echo 1'\n";
+
+/// On that machine, `rare-shell` is this program of the system's.
+fn with_rare_shell(env: &TestEnv, mut command: Command, program: &str) -> Command {
+    let tools = env.beside("installed").join(program);
+    if fs::create_dir(&tools).is_ok() {
+        std::os::unix::fs::symlink(format!("/bin/{program}"), tools.join("rare-shell")).unwrap();
+    }
+    command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+    command
+}
 
 fn wait_until_held(env: &TestEnv, worker: &Service) {
     wait_for("a claim", || {
@@ -50,6 +65,9 @@ fn a_worker_needs_only_the_database_and_follows_the_problems() {
     boss.form("/admin/reload", &[]).is(303);
     assert_eq!(ann.verdict(HALF_RIGHT), "AC");
 
+    fs::remove_dir_all(env.beside("cache").join("judge")).unwrap();
+    assert_eq!(ann.verdict(HALF_RIGHT), "AC");
+
     // What it has cached, it does not fetch again.
     drop(worker);
     let cached = fs::read_dir(env.beside("cache").join("judge/contests")).unwrap();
@@ -71,10 +89,7 @@ fn a_worker_takes_only_the_languages_that_it_has() {
     let env = contest(&running(""));
     let settings = fs::read_to_string(env.path("judge.toml")).unwrap();
     env.write("judge.toml", settings.replace("[\"c\"]", "[\"c\", \"rare\"]"));
-    add_to_problem(
-        &env,
-        "[languages.rare]\nextensions = [\"rare\"]\nrun = \"rare-shell {source}\"\nversion = \"rare-shell -c :\"\n",
-    );
+    add_to_problem(&env, RARE);
     let served = Served::without_worker(&env);
     let (ann, boss) = (served.user("ann"), served.user("boss"));
     let plain = Service::worker(&env, &[]);
@@ -83,10 +98,7 @@ fn a_worker_takes_only_the_languages_that_it_has() {
     assert_eq!(sql(&env, "SELECT claims FROM jobs"), ["0"]);
     boss.get("/admin").says("No worker has rare");
 
-    let tools = env.beside("installed");
-    std::os::unix::fs::symlink("/bin/sh", tools.join("rare-shell")).unwrap();
-    let mut command = Service::worker_command(&env, &[]);
-    command.env("PATH", format!("{}:{}", tools.display(), std::env::var("PATH").unwrap()));
+    let command = with_rare_shell(&env, Service::worker_command(&env, &[]), "sh");
     judged_by(&boss, "1", &Service::start(&env, command));
 }
 
@@ -99,7 +111,10 @@ fn on_sigterm_a_worker_hands_its_work_back() {
     wait_until_held(&env, &worker);
     worker.stop();
     assert_eq!(
-        sql(&env, "SELECT held_until_ms + lapses + failures FROM jobs WHERE holder = ''"),
+        sql(
+            &env,
+            "SELECT held_until_ms + failures FROM jobs WHERE holder = '' AND lapsed_with = ''"
+        ),
         ["0"]
     );
     boss.get("/admin").says("None has joined");
@@ -120,10 +135,10 @@ fn the_result_of_a_worker_that_lost_its_lease_is_dropped_and_its_pause_is_forgiv
     wait_until_held(&env, &other);
     other.signal(Signal::STOP);
     sql(&env, "UPDATE jobs SET held_until_ms = held_until_ms + 3600000");
-    assert_eq!(sql(&env, "SELECT lapses FROM jobs"), ["1"]);
+    assert_eq!(sql(&env, "SELECT lapsed_with FROM jobs"), [format!("{}/", paused.name())]);
 
     paused.signal(Signal::CONT);
-    wait_for("the pardon", || (sql(&env, "SELECT lapses FROM jobs") == ["0"]).then_some(()));
+    wait_for("the pardon", || (sql(&env, "SELECT lapsed_with FROM jobs") == [""]).then_some(()));
     other.signal(Signal::CONT);
     judged_by(&served.user("boss"), &id, &other);
 }
@@ -214,4 +229,64 @@ fn servers_that_share_a_database_show_one_contest() {
     second.anonymous().with_header(cookie.0, &cookie.1).get(&format!("/submissions/{id}")).is(200);
     bosses[1].form("/admin/reload", &[]).is(400).says("has no judge.toml");
     bosses[1].rejudge("submission 1").says("0 results");
+}
+
+#[test]
+fn a_lease_is_renewed_while_the_job_is_judged() {
+    let env = contest(&running(""));
+    add_to_problem(&env, "time = \"10s\"\n");
+    let served = Served::start(&env);
+    served.api_user("ann").submit("sum", &DROWSY.replace("usleep(400000)", "sleep(9)"));
+    let lease = || sql(&env, "SELECT held_until_ms FROM jobs WHERE claims = 1").pop();
+    let first = wait_for("a claim", lease);
+    wait_for("a renewal", || {
+        Some(lease().expect("it was claimed again")).filter(|it| *it != first)
+    });
+}
+
+#[test]
+fn a_worker_on_which_a_checker_does_not_work_takes_nothing() {
+    let env = contest(&running(""));
+    env.write(
+        "judge.toml",
+        fs::read_to_string(env.path("judge.toml"))
+            .unwrap()
+            .replace("[problems", &format!("{RARE}[problems")),
+    );
+    env.write("check.rare", "exit 0\n");
+    let server = with_rare_shell(&env, env.process(&[]), "sh");
+    let served = Served::of(&env, server, &["--accounts", "accounts.csv", "-j", "0"]);
+    let lacking = || with_rare_shell(&env, Service::worker_command(&env, &[]), "false");
+    let (_lacking, boss) = (Service::start(&env, lacking()), served.user("boss"));
+    add_to_problem(&env, "checker = \"check.rare\"\n");
+    boss.form("/admin/reload", &[]).is(303);
+    let id = served.api_user("ann").submit("sum", RIGHT);
+    wait_for("its trouble", || {
+        boss.get("/admin").text.contains("rejects the answer of").then_some(())
+    });
+    assert_eq!(sql(&env, "SELECT claims FROM jobs"), ["0"]);
+    assert_cmd::Command::from_std(lacking())
+        .timeout(std::time::Duration::from_secs(240))
+        .assert()
+        .code(3);
+
+    let settings = fs::read_to_string(env.path("judge.toml")).unwrap();
+    env.write("judge.toml", settings.replace("checker = \"check.rare\"\n", ""));
+    boss.form("/admin/reload", &[]).is(303);
+    assert_eq!(boss.report(&id)["verdict"], "AC");
+    boss.get("/api/health").is(200);
+}
+
+#[test]
+fn a_server_whose_database_has_gone_back_in_time_takes_nothing() {
+    let env = contest(&running(""));
+    let served = Served::without_worker(&env);
+    let ann = served.api_user("ann");
+    ann.submit("sum", RIGHT);
+    sql(
+        &env,
+        "DELETE FROM jobs; DELETE FROM journal WHERE position = (SELECT last_position FROM head);
+        UPDATE head SET last_position = last_position - 1",
+    );
+    ann.try_submit("sum", WRONG).unwrap().is(503).says("older copy");
 }
