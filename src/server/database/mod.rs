@@ -8,6 +8,7 @@ mod copy;
 mod dialect;
 mod during;
 mod migrations;
+mod notifications;
 mod passwords;
 mod queue;
 mod rows;
