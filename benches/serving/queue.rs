@@ -8,10 +8,10 @@ use crate::seeding::{State, seed};
 use crate::serve::database::{address, run_sql};
 use crate::serve::harness::{Served, Service};
 
-const JOBS: usize = 20_000;
+const JOBS: usize = 10_000;
 const WORKERS: usize = 64;
 const TEAMS: usize = 100;
-const LONGEST: Duration = Duration::from_secs(600);
+const LONGEST: Duration = Duration::from_secs(150);
 
 pub fn alone([_, postgres]: &[Store; 2]) {
     let env = contest(*postgres, "icpc", TEAMS, &[]);
@@ -24,10 +24,14 @@ pub fn alone([_, postgres]: &[Store; 2]) {
     let settings = std::fs::read_to_string(env.path("judge.toml")).unwrap();
     env.write("judge.toml", settings.replace(r#""queens", "knight""#, r#""tables""#));
     seed(&env, JOBS + 1, TEAMS, &["tables"], State::Queued);
+    let sql = |sql| run_sql(&address(&env), sql);
+    sql("CREATE TABLE held_back AS SELECT * FROM jobs; TRUNCATE jobs");
     let served = Served::without_worker(&env);
     let _workers = [(); WORKERS].map(|()| Service::worker(&env, &[]));
-    let (boss, sql) = (served.api_user("boss"), |sql| run_sql(&address(&env), sql));
-    sql("UPDATE jobs SET held_until_ms = 0; NOTIFY judge_work");
+    // Each times itself again after 10 s and 30 s, which here would take the same two cores.
+    std::thread::sleep(Duration::from_secs(35));
+    let boss = served.api_user("boss");
+    sql("INSERT INTO jobs SELECT * FROM held_back; NOTIFY judge_work");
     let began = Instant::now();
     while boss.get("/api/health").json()["queue"] != 0 {
         assert!(began.elapsed() < LONGEST, "the queue did not empty");

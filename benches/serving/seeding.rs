@@ -9,7 +9,7 @@ use crate::support::TestEnv;
 pub enum State {
     /// One in ten is accepted.
     Judged,
-    /// An answer to no case, which waits in the queue. It is held back for a day.
+    /// An answer to no case, which waits in the queue.
     Queued,
 }
 
@@ -45,9 +45,9 @@ pub fn seed(env: &TestEnv, total: usize, teams: usize, problems: &[&str], state:
         record(&submitted);
         match state {
             State::Queued => {
-                let (details, until) = (&submitted["submitted"], now + 86_400_000);
+                let details = &submitted["submitted"];
                 jobs.push(format!(
-                    "({id}, 0, '{author}', {}, 'answers', '{details}', '', {until}, 0, 0, '', '')",
+                    "({id}, 0, '{author}', {}, 'answers', '{details}', '', 0, 0, 0, '', '')",
                     id / teams
                 ));
             }

@@ -1,4 +1,4 @@
--- One row. Every change to the journal locks it first, so entries are committed in their order.
+-- One row.
 CREATE TABLE head (
     last_position BIGINT NOT NULL,
     -- The digest of the problems that submissions are judged on.

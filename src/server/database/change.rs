@@ -1,6 +1,6 @@
 //! Reads the journal, and adds to it.
 
-use sqlx::{Any, Transaction, query, query_as, query_scalar};
+use sqlx::{Any, Executor, Transaction, query, query_as, query_scalar};
 
 use super::connection::Database;
 use super::during::During;
@@ -25,9 +25,10 @@ pub struct Change {
 impl Database {
     pub async fn begin_change(&self) -> Result<Change, Fault> {
         let mut transaction = self.changer.begin().during(SAVE).await?;
-        let lock = "UPDATE head SET last_position = last_position RETURNING last_position, edition";
+        transaction.execute(self.dialect.lock_journal).during(SAVE).await?;
+        let head = "SELECT last_position, edition FROM head";
         let (position, edition): (i64, String) =
-            query_as(lock).fetch_one(&mut *transaction).during(SAVE).await?;
+            query_as(head).fetch_one(&mut *transaction).during(SAVE).await?;
         let (position, edition) = (position as u64, edition.try_into().ok());
         Ok(Change {
             transaction,

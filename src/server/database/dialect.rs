@@ -9,6 +9,8 @@ pub struct Dialect {
     pub bytes: &'static str,
     /// Ends a `SELECT` whose row no other transaction may take too.
     pub skip_locked: &'static str,
+    /// Has the rest of the transaction wait for any other that adds to the journal.
+    pub lock_journal: &'static str,
     /// Has the rest of the transaction wait for any other that migrates.
     pub lock_schema: &'static str,
     /// Gives 1 if the table `migrations` exists, and else 0.
@@ -33,6 +35,7 @@ pub static SQLITE: Dialect = Dialect {
     now: "CAST(unixepoch('subsec') * 1000 AS BIGINT)",
     bytes: "BLOB",
     skip_locked: "",
+    lock_journal: "UPDATE head SET edition = edition",
     lock_schema: NOTHING_TO_DO,
     has_schema: "SELECT COUNT(*) FROM sqlite_schema WHERE name = 'migrations'",
     try_lock_start: NOTHING_TO_DO,
@@ -48,13 +51,15 @@ pub static POSTGRES: Dialect = Dialect {
     // A process that stalls within a change is cut off, since it holds the journal's lock. A plan
     // that was made for an empty queue must still use the indexes when a rejudge has filled it.
     session: "SET idle_in_transaction_session_timeout = '5s';
-        SET enable_seqscan = off; SET jit = off;
+        SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off; SET jit = off;
         SET default_transaction_isolation = 'read committed';
         SELECT set_config('synchronous_commit', 'on', false)
         WHERE current_setting('synchronous_commit') = 'off'",
     now: "CAST(EXTRACT(EPOCH FROM statement_timestamp()) * 1000 AS BIGINT)",
     bytes: "BYTEA",
     skip_locked: "FOR UPDATE SKIP LOCKED",
+    // Its waiters stand in line. Those for a row would all wake at each commit.
+    lock_journal: "SELECT 1 FROM pg_advisory_xact_lock(1786078311, 3)",
     lock_schema: "SELECT 1 FROM pg_advisory_xact_lock(1786078311, 1)",
     has_schema: "SELECT COUNT(to_regclass('migrations'))",
     try_lock_start: "SELECT COUNT(*) WHERE pg_try_advisory_lock(1786078311, 2)",
