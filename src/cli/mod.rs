@@ -94,7 +94,7 @@ pub fn judge_main() -> ExitCode {
     crate::sandbox::host(|| {
         let exit = match panic::catch_unwind(|| execute(parse_arguments())) {
             Ok(outcome) => outcome.unwrap_or_else(|error| output::fail(&error)),
-            Err(_) => output::fail(&Fault::new("finish", "this is a bug in the judge").into()),
+            Err(_) => output::fail(&Fault::bug().into()),
         };
         crate::toolchain::finish_precompiling(output::announce_precompiling, &Default::default());
         ExitCode::from(exit as u8)

@@ -146,6 +146,8 @@ impl StandingsCache {
 }
 
 impl Standings {
+    /// Afresh, to hold the cache against.
+    #[cfg(test)]
     pub fn of(contest: &Contest, key: StandingsKey) -> Self {
         Self::reusing(contest, key, &mut HashMap::new())
     }

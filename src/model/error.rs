@@ -36,6 +36,11 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// For a panic.
+    pub fn bug() -> Self {
+        Self::new("finish", "this is a bug in the judge")
+    }
+
     pub fn new(step: impl Into<String>, cause: impl Display) -> Self {
         Self { step: step.into(), cause: cause.to_string() }
     }

@@ -16,12 +16,12 @@ use super::call::{Call, Caller};
 use super::form::Form;
 use super::reply::{Answer, Failure, JSON, Reply};
 use super::routes::{self, Access, BodyLimit, Route};
-use super::runtime::bug;
+
 use super::shared::Server;
 use super::{api, pages};
 use crate::contest::Denial;
 use crate::contest::DenialKind::{Forbidden, Invalid, NotSignedIn, TooLarge, TooSlow};
-use crate::model::{Audience, ByteSize, Digest, Moment, fault_message};
+use crate::model::{Audience, ByteSize, Digest, Fault, Moment, fault_message};
 
 const FORM_LIMIT: ByteSize = ByteSize::kib(64);
 const TABLE_LIMIT: ByteSize = ByteSize::mib(4);
@@ -119,7 +119,7 @@ async fn handle(
         pulse,
     });
     // In a task of its own, a change is finished even if the client hangs up.
-    tokio::spawn(handled).await.map_err(|_| bug())?
+    tokio::spawn(handled).await.map_err(|_| Fault::bug())?
 }
 
 fn text(head: &Parts, name: impl header::AsHeaderName) -> &str {

@@ -29,7 +29,8 @@ pub async fn download(call: &Call, wanted: Wanted) -> Answer {
     let _one_at_a_time = call.server.long_task.lock().await;
     let (book, id) = call.view(|view| (gradebook(view), view.contest.setup.rules.id.clone()));
     let scoreboard = call.view(|view| {
-        Ok::<_, Failure>(scoreboard(view, &Standings::of(view.contest, view.standings_key()?))?)
+        let standings = call.server.journal.standings(view.contest, view.standings_key()?);
+        Ok::<_, Failure>(scoreboard(view, &standings)?)
     })?;
     let (server, runtime) = (call.server.clone(), Handle::current());
     let unzipped = format!("{id}-marks");

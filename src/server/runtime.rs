@@ -21,16 +21,11 @@ pub fn block_on<T>(work: impl Future<Output = T>) -> Result<T, Fault> {
 pub async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Fault> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| bug())
+    tokio::task::spawn_blocking(work).await.map_err(|_| Fault::bug())
 }
 
 pub fn host_name() -> String {
     printable(rustix::system::uname().nodename().to_bytes())
-}
-
-/// For a task that panicked.
-pub fn bug() -> Fault {
-    Fault::new("finish", "this is a bug in the judge")
 }
 
 /// Tells of trouble that is tried again and again, once for each spell of it.

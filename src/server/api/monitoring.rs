@@ -14,8 +14,8 @@ use crate::server::traffic::Traffic;
 
 /// 503 while some submissions could not be judged. A database that is away gives that too.
 pub async fn health(call: Call) -> Answer {
-    let (workers, (queue, _)) =
-        (call.server.database().workers().await?, call.server.database().queue(0).await?);
+    let workers = call.server.database().workers().await?;
+    let queue = call.server.database().queue_length().await?;
     let found = call.view(|view| view.worker_findings(&workers));
     let worker = |it: &WorkerStatus| {
         json!({
@@ -43,8 +43,8 @@ pub async fn health(call: Call) -> Answer {
 }
 
 pub async fn metrics(call: Call) -> Answer {
-    let (workers, (queue, _)) =
-        (call.server.database().workers().await?, call.server.database().queue(0).await?);
+    let workers = call.server.database().workers().await?;
+    let queue = call.server.database().queue_length().await?;
     let mut text = Exposition::default();
     text.gauge("queue_jobs", "Submissions that wait or are being judged.", queue);
     call.view(|view| {

@@ -16,7 +16,7 @@ pub struct Change {
     pub(super) transaction: Transaction<'static, Any>,
     pub(super) database: Database,
     /// Of the journal's last entry.
-    pub position: u64,
+    position: u64,
     pub edition: Option<Digest>,
     pub(super) wakes_workers: bool,
     recorded: Vec<Record>,

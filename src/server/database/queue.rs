@@ -17,6 +17,7 @@ use super::signals::Topic;
 use crate::contest::Submission;
 use crate::model::{Digest, Fault, Step};
 
+const READ: &str = "read the queue";
 pub const LEASE: Duration = Duration::from_secs(10);
 /// After a JE, other workers have this long to take the job, in case the fault was the machine's.
 const HEAD_START: Duration = Duration::from_millis(1500);
@@ -213,22 +214,24 @@ impl Database {
         self.notify(&mut connection, Topic::Work).await
     }
 
-    /// How many jobs there are, and the first `most`: those in hand, and then the next.
-    pub async fn queue(&self, most: usize) -> Result<(usize, Vec<QueuedJob>), Fault> {
-        let step = "read the queue";
+    pub async fn queue_length(&self) -> Result<usize, Fault> {
         let count = query_scalar("SELECT COUNT(*) FROM jobs").fetch_one(&self.readers);
-        let count: i64 = count.during(step).await?;
+        count.during(READ).await.map(|count: i64| count as usize)
+    }
+
+    /// The first `most` jobs: those in hand, and then the next.
+    pub async fn queue(&self, most: usize) -> Result<Vec<QueuedJob>, Fault> {
         let select = query_as(
             "SELECT submission, rejudge, holder, failures FROM jobs
              ORDER BY holder = '', rejudge, turn, submission LIMIT $1",
         );
-        let rows = select.bind(most as i64).fetch_all(&self.readers).during(step).await?;
+        let rows = select.bind(most as i64).fetch_all(&self.readers).during(READ).await?;
         let job = |(submission, rejudge, holder, failures): (i64, i64, String, i64)| QueuedJob {
             submission: submission as u64,
             is_rejudge: rejudge > 0,
             holder: Some(holder).filter(|holder| !holder.is_empty()),
             failures: failures as u32,
         };
-        Ok((count as usize, rows.into_iter().map(job).collect()))
+        Ok(rows.into_iter().map(job).collect())
     }
 }

@@ -40,7 +40,8 @@ struct Dashboard<'a> {
 }
 
 pub async fn page(call: Call) -> Answer {
-    let (queue_length, jobs) = call.server.database().queue(MOST_ROWS).await?;
+    let queue_length = call.server.database().queue_length().await?;
+    let jobs = call.server.database().queue(MOST_ROWS).await?;
     let workers = call.server.database().workers().await?;
     let page = call.view(|view| {
         let (schedule, all) = (&view.contest.schedule, || view.openable_submissions());
