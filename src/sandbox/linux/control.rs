@@ -81,10 +81,8 @@ impl ProcessControl {
             own_session: self.tier != Isolation::Namespaces,
             ruleset: ruleset.as_ref().map(|ruleset| (ruleset.as_fd(), ProgramRules::own_rights())),
             key: self.key,
+            excess: self.footprint.as_ref().and_then(Footprint::excess),
         };
-        if let Some(footprint) = &self.footprint {
-            footprint.trim();
-        }
         let id = spawn(launch, &confinement)?;
         // The rule for its folder in `/proc` lapses if the kernel drops that folder from its cache.
         let pinned = ruleset.and_then(|_| {

@@ -15,6 +15,7 @@ use rustix::process::{
 };
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
+use super::footprint::{Excess, shed_and_exec};
 use super::linux::{BypassKey, checked};
 use super::{Launch, SpawnError};
 
@@ -26,6 +27,8 @@ pub struct ProgramConfinement<'a> {
     /// A Landlock ruleset, and the rights to add to it for the program's own folder in `/proc`.
     pub ruleset: Option<(BorrowedFd<'a>, u64)>,
     pub key: BypassKey,
+    /// Our memory that is not to count as the program's.
+    pub excess: Option<Excess<'a>>,
 }
 
 struct ChildContext<'a> {
@@ -74,8 +77,9 @@ extern "C" fn child(context: *mut c_void) -> c_int {
     context.failure = Some(match prepare(context.launch, context.confinement) {
         Err(error) => ("confine", error),
         Ok(()) => {
+            let (argv, env) = (context.argv.as_ptr(), context.env.as_ptr());
             // SAFETY: both lists end in null, and point at strings that outlive the call.
-            unsafe { libc::execve(context.argv[0], context.argv.as_ptr(), context.env.as_ptr()) };
+            unsafe { shed_and_exec(context.confinement.excess, argv, env) };
             ("start", io::Error::last_os_error())
         }
     });
