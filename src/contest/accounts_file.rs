@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use serde::Serialize;
+
 use super::entry::{Account, Role};
 use crate::files::table;
 use crate::model::{Record, Refusal, Table};
@@ -11,6 +13,7 @@ const HELP: &str = "it needs a first line such as `username,name,role,password`"
 const HEADINGS: [&[&str]; 4] =
     [&["username", "user name", "login"], &["name", "full name"], &["role", "type"], &["password"]];
 
+#[derive(Serialize)]
 pub struct ListedAccount {
     pub account: Account,
     /// Without one, a new account's is generated, and an old one keeps its own.

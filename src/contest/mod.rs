@@ -12,6 +12,7 @@ mod conduct;
 mod denial;
 mod entry;
 mod gradebook;
+mod history;
 mod intake;
 mod requests;
 mod schedule;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entry::{Account, Entry, Message, Outcome, Record, Role, Submission};
+use super::history::Deed;
 use super::schedule::Schedule;
 use crate::model::{ContestRules, ContestSetup, Moment, Verdict};
 
@@ -21,8 +22,7 @@ pub struct Contest {
     pub(super) messages: Vec<Posted>,
     pub(super) rejudge: Option<Rejudge>,
     pub(super) rejudges_begun: u64,
-    /// The administrators' acts that bear on results.
-    pub(super) history: Vec<Record>,
+    pub(super) history: Vec<Deed>,
     /// Those that were ever offered.
     pub languages: BTreeSet<String>,
     /// When the rules, the problems or the schedule last changed.
@@ -123,21 +123,16 @@ impl Contest {
         Some(&numbered(&self.judgements, *submitted.judgements.last()?)?.outcome)
     }
 
+    pub fn name_of(&self, username: &str) -> String {
+        self.member(username).map_or(username, |member| &member.account.name).into()
+    }
+
     /// The entry was checked when it was recorded, so this cannot fail.
     pub fn apply(&mut self, record: Record) {
         let (position, at) = (record.position, record.at);
         (self.position, self.last_recorded) = (position, at);
-        let is_routine = matches!(
-            record.entry,
-            Entry::AccountSet(_)
-                | Entry::JoinCodeSet(_)
-                | Entry::Submitted(_)
-                | Entry::Judged { .. }
-                | Entry::Said(_)
-        );
-        if !is_routine {
-            self.history.push(record.clone());
-        }
+        let deed = Deed::of(&record, |team| self.name_of(team));
+        self.history.extend(deed);
         if !matches!(record.entry, Entry::Said(_) | Entry::JoinCodeSet(_)) {
             self.rescored_at = position;
         }

@@ -283,7 +283,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..ProptestConfig::default() })]
 
     #[test]
-    fn kept_standings_equal_those_worked_out_afresh(deeds in prop::collection::vec((0..9_u8, 0..4_usize), 0..60)) {
+    fn kept_standings_equal_those_worked_out_afresh(deeds in prop::collection::vec((0..16_u8, 0..4_usize), 0..60)) {
         let (mut contest, mut cache) = (contest(ContestScoring::Icpc, Audience::Public), StandingsCache::default());
         for (minute, (deed, number)) in (0..).step_by(6).zip(deeds) {
             let (team, count) = (TEAMS[number], contest.submissions.len() as u64);
@@ -294,8 +294,21 @@ proptest! {
                 2 => Entry::Reinstated { team: team.into() },
                 3 => Entry::StartSet(Some(START + minutes(7 * number as u64))),
                 4 => Entry::AccountSet(Account::new(team, &minute.to_string(), Role::Team).unwrap()),
+                5 => Entry::Extended(minutes(9 * number as u64)),
+                6 => Entry::ThawSet(START + minutes(minute + 5 * number as u64)),
+                7 => {
+                    let mut setup = ContestSetup::clone(&contest.setup);
+                    setup.rules.penalty = minutes(number as u64);
+                    setup.problems.rotate_left(number % 2);
+                    Entry::Configured(setup.into())
+                }
+                8 if submission > 0 => {
+                    record(&mut contest, minute, Entry::RejudgeBegan { id: minute, submissions: vec![submission] });
+                    record(&mut contest, minute, Entry::Judged { submission, rejudge: Some(minute), outcome });
+                    Entry::RejudgeApplied
+                }
                 _ => {
-                    submit(&mut contest, team, PROBLEMS[deed as usize % 2], 60 * minute, (deed > 6).then_some(outcome));
+                    submit(&mut contest, team, PROBLEMS[deed as usize % 2], 60 * minute, (deed > 11).then_some(outcome));
                     Entry::JoinCodeSet(None)
                 }
             };

@@ -1,6 +1,7 @@
 //! What one reader may see of a contest at one moment.
 
-use super::entry::{Message, Outcome, Record, Role, Submission};
+use super::entry::{Message, Outcome, Role, Submission};
+use super::history::Deed;
 use super::schedule::{Milestones, Phase};
 use super::state::{Contest, Judgement, Member, Posted, Rejudge, Submitted, numbered};
 use crate::model::{Audience, ContestProblem, Digest, Moment, Verdict};
@@ -183,7 +184,7 @@ impl<'a> View<'a> {
         self.contest.rejudge.as_ref().filter(|_| self.is_admin())
     }
 
-    pub fn history(self) -> &'a [Record] {
+    pub fn history(self) -> &'a [Deed] {
         if self.is_admin() { &self.contest.history } else { &[] }
     }
 

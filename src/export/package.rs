@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
-
+use crate::files::archive::{ZipMember, write_zip};
 use crate::files::atomic::{self, DraftFolder};
 use crate::files::data;
 use crate::files::path::shown;
@@ -107,15 +105,13 @@ impl Package {
     /// Importers that read a zip as a stream need each size ahead of its file, which takes seeking.
     fn write_zip(&self, to: &mut dyn Write) -> io::Result<()> {
         let scratch = crate::files::workspace::root().map_err(io::Error::other)?;
-        let mut zip = ZipWriter::new(io::BufWriter::new(tempfile::tempfile_in(scratch)?));
-        for (path, PackageFile { contents, is_executable }) in &self.files {
-            let options = SimpleFileOptions::default()
-                .unix_permissions(if *is_executable { 0o755 } else { 0o644 })
-                .large_file(data::size(contents)?.bytes() >= u64::from(u32::MAX));
-            zip.start_file(self.folder_in_zip.join(path).to_string_lossy(), options)?;
-            data::copy(contents, &mut zip)?;
-        }
-        data::copy(&Data::Open(zip.finish()?.into_inner()?.into()), to)
+        let members = self.files.iter().map(|(path, file)| ZipMember {
+            path: self.folder_in_zip.join(path).to_string_lossy().into(),
+            contents: file.contents.clone(),
+            is_executable: file.is_executable,
+        });
+        let zip = write_zip(io::BufWriter::new(tempfile::tempfile_in(scratch)?), members)?;
+        data::copy(&Data::Open(zip.into_inner()?.into()), to)
     }
 }
 

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ByteSize, Column, Digest, Feedback, Languages, Moment, SubmissionRules};
+use super::{
+    ByteSize, Column, ContestScoring, Digest, Feedback, Languages, Moment, SubmissionRules,
+};
 
 /// Stands in for a language where a problem takes files of answers.
 pub const ANSWERS: &str = "answers";
@@ -43,14 +45,6 @@ pub struct ContestRules {
     pub source_limit: ByteSize,
     /// For each account.
     pub submissions_per_minute: usize,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum ContestScoring {
-    #[default]
-    Icpc,
-    Points,
 }
 
 /// Who, beside the administrators, sees the scoreboard and what it is made from.

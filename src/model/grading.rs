@@ -8,8 +8,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Adjustment, CourseRecords, Digest, Feedback, FileTime, Lateness, Site, StoredFile, Upload,
-    Verdict, without_accents,
+    Adjustment, ContestScoring, CourseRecords, Digest, Feedback, FileTime, Lateness, Site,
+    StoredFile, Upload, Verdict, without_accents,
 };
 
 /// The key of [`Gradebook::settings`] that every release shares.
@@ -37,6 +37,9 @@ pub struct Gradebook {
     pub unmatched: Vec<(Contestant, String)>,
     #[serde(skip)]
     pub upload: Option<Upload>,
+    /// The rules, if these are the marks of a contest.
+    #[serde(skip)]
+    pub contest: Option<ContestScoring>,
 }
 
 /// A problem that was graded.

@@ -6,6 +6,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{Case, CaseResult, Group, SAMPLE_GROUP, Scoring, Verdict};
 
+/// How a contest ranks its teams.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ContestScoring {
+    #[default]
+    Icpc,
+    Points,
+}
+
 /// How cases add up to a score, for formats whose rules go beyond points for each group.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Rubric {

@@ -63,8 +63,6 @@ fn verify_now(password: &str, hash: &str) -> bool {
 
 impl Credentials {
     pub fn new() -> Result<Self, Fault> {
-        // Or else a thousand sign-ins could leave hundreds of MiB behind.
-        crate::sandbox::release_large_blocks();
         let (throttle, known) = Default::default();
         Ok(Self { throttle, hashing: Semaphore::new(HASHES_AT_ONCE), known, pepper: new_token()? })
     }

@@ -15,52 +15,50 @@ use crate::contest::{Standing, Standings, View, gradebook};
 use crate::engine::grade::similar_pairs;
 use crate::files::{archive, atomic, workspace};
 use crate::model::{CancelToken, Data, Fault, Step};
-use crate::report::grading::{self, SPREADSHEET_FILE, Stored, escape_formulas, spreadsheet_of};
+use crate::report::grading::{self, Stored, escape_formulas, spreadsheet_of};
 
 const STEP: &str = "write the marks";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    Spreadsheet,
-    Everything,
+pub async fn spreadsheet(call: Call) -> Answer {
+    let (book, id) = call.view(|view| (gradebook(view), view.contest.setup.rules.id.clone()));
+    let table =
+        with_stored(&call, move |stored| grading::spreadsheet(&book, stored).step(STEP)).await?;
+    Ok(Reply::of("text/csv; charset=utf-8", table).saved_as(&format!("{id}-gradebook.csv")))
 }
 
-pub async fn download(call: &Call, wanted: Wanted) -> Answer {
+pub async fn everything(call: Call) -> Answer {
     let _one_at_a_time = call.server.long_task.lock().await;
-    let (book, id) = call.view(|view| (gradebook(view), view.contest.setup.rules.id.clone()));
-    let scoreboard = call.view(|view| {
+    let (book, id, scoreboard) = call.view(|view| {
         let standings = call.server.journal.standings(view.contest, view.standings_key()?);
-        Ok::<_, Failure>(scoreboard(view, &standings)?)
+        let id = view.contest.setup.rules.id.clone();
+        Ok::<_, Failure>((gradebook(view), id, scoreboard(view, &standings)?))
     })?;
-    let (server, runtime) = (call.server.clone(), Handle::current());
-    let unzipped = format!("{id}-marks");
-    let write = move || {
-        let file = |digest| runtime.block_on(server.database().blob(digest));
-        let report = |digest| runtime.block_on(server.database().report(digest));
+    let (cores, unzipped) = (call.server.cores.clone(), format!("{id}-marks"));
+    let write = move |stored: Stored| {
         let folder = workspace::folder("marks")?;
-        let similar = match wanted {
-            Wanted::Spreadsheet => Vec::new(),
-            Wanted::Everything => {
-                server.cores.run(CancelToken::default(), |it| similar_pairs(&book, &file, it))?
-            }
-        };
-        let stored = Stored { report: &report, file: &file };
+        let similar =
+            cores.run(CancelToken::default(), |it| similar_pairs(&book, stored.file, it))?;
         grading::publish(&book, &similar, stored, folder.path(), unzipped.as_ref())?;
-        match wanted {
-            Wanted::Spreadsheet => File::open(folder.path().join(SPREADSHEET_FILE)).step(STEP),
-            Wanted::Everything => {
-                atomic::write(&folder.path().join("scoreboard.csv"), &scoreboard)?;
-                zip_of(folder.path())
-            }
-        }
+        atomic::write(&folder.path().join("scoreboard.csv"), &scoreboard)?;
+        zip_of(folder.path())
     };
-    let mut file = blocking(write).await??;
+    let mut file = with_stored(&call, write).await?;
     let chunks = stream::iter(std::iter::from_fn(move || next_chunk(&mut file).transpose()));
-    Ok(match wanted {
-        Wanted::Spreadsheet => Reply::stream("text/csv; charset=utf-8", chunks)
-            .saved_as(&format!("{id}-gradebook.csv")),
-        Wanted::Everything => Reply::stream(ZIP, chunks).saved_as(&format!("{id}-marks.zip")),
+    Ok(Reply::stream(ZIP, chunks).saved_as(&format!("{id}-marks.zip")))
+}
+
+/// Runs `work` on a thread that may wait for the database.
+async fn with_stored<T: Send + 'static>(
+    call: &Call,
+    work: impl FnOnce(Stored) -> Result<T, Fault> + Send + 'static,
+) -> Result<T, Fault> {
+    let (database, runtime) = (call.server.database().clone(), Handle::current());
+    blocking(move || {
+        let file = |digest| runtime.block_on(database.blob(digest));
+        let report = |digest| runtime.block_on(database.report(digest));
+        work(Stored { report: &report, file: &file })
     })
+    .await?
 }
 
 /// The gradebook ranks by marks alone, and knows nothing of time.

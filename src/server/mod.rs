@@ -24,6 +24,7 @@ mod routes;
 mod runtime;
 mod shared;
 mod start;
+mod storage;
 mod submitting;
 mod tally;
 mod throttle;

@@ -7,7 +7,7 @@ use percent_encoding::percent_decode_str;
 
 use super::call::Call;
 use super::reply::Answer;
-use super::{api, pages};
+use super::{api, marks, pages};
 use crate::contest::{Denial, DenialKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,8 +68,8 @@ static ROUTES: &[Route] = routes! {
     GET   "/admin"                     Admin    Form   pages::admin::page;
     POST  "/admin/clock"               Admin    Form   pages::admin::set_clock;
     POST  "/admin/reload"              Admin    Form   pages::admin::reload;
-    GET   "/admin/marks.zip"           Admin    Form   pages::admin::marks;
-    GET   "/admin/gradebook.csv"       Admin    Form   pages::admin::gradebook;
+    GET   "/admin/marks.zip"           Admin    Form   marks::everything;
+    GET   "/admin/gradebook.csv"       Admin    Form   marks::spreadsheet;
     GET   "/admin/accounts"            Admin    Form   pages::accounts::page;
     POST  "/admin/accounts"            Admin    Table  pages::accounts::add;
     POST  "/admin/accounts/{username}" Admin    Form   pages::accounts::change;

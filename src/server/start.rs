@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use super::accounts::{Enrolment, Slip};
 use super::credentials::{Credentials, new_password};
-use super::data_folder::{DataFolder, create_if_missing};
-use super::database::{Database, DatabaseAddress};
-use super::journal::Journal;
+use super::data_folder::DataFolder;
+use super::database::DatabaseAddress;
 use super::runtime::{Log, block_on, host_name};
 use super::shared::Server;
+use super::storage::Storage;
 use super::worker::{Equipment, Worker, unique_name};
 use super::{listener, pages, problems};
 use crate::contest::{Account, Entry, ListedAccount, Role, read_accounts};
@@ -48,6 +48,8 @@ pub fn serve(
     request: ServeRequest,
     announce: impl FnOnce(&Started) -> Result<(), Error>,
 ) -> Result<Infallible, Error> {
+    // Or else a thousand sign-ins could leave hundreds of MiB behind.
+    crate::sandbox::release_large_blocks();
     block_on(run(request, announce))?
 }
 
@@ -72,36 +74,15 @@ async fn run(
     let isolation = has_worker.then(|| require_confinement(&setup)).transpose()?;
     let listener = listener::bind(listen)?;
     let address = listener.local_addr().step("listen")?;
-    let data_folder = |id: &str| DataFolder::open(data.as_deref(), &settings.folder, id);
-    let (location, sole_use) = match database {
-        Some(shared) => (shared, None),
-        None => data_folder(&settings.rules.id)?
-            .claim_database()
-            .map(|(own, lock)| (own, Some(lock)))?,
-    };
-    create_if_missing(&location)?;
-    let database = Database::open(&location).await?;
-    let starting = database.lock_start(&*log).await?;
-    let journal = Journal::read(database.clone()).await?;
-    let (holds_another, is_final, stored_id) = {
-        let contest = journal.contest();
-        (
-            contest.check_holds(&settings.rules),
-            contest.schedule.finalized.is_some(),
-            contest.setup.rules.id.clone(),
-        )
-    };
-    // With no `[contest]` table, it serves whichever contest the database holds.
-    let has_problem_files = !(settings.is_practice && holds_another.is_err());
-    let data = match has_problem_files {
-        true => holds_another.and_then(|()| data_folder(&settings.rules.id))?,
-        false => data_folder(&stored_id)?,
-    };
-
-    match sole_use {
-        Some(_) => data.warning_of_another_database().iter().for_each(|it| log(it)),
-        None => data.note_database(&location)?,
-    }
+    let Storage {
+        address: location,
+        journal,
+        folder: data,
+        has_problem_files,
+        sole_use,
+        start_lock,
+    } = Storage::open(&settings, data.as_deref(), database, &log).await?;
+    let is_final = journal.contest().schedule.finalized.is_some();
 
     let server = Arc::new(Server {
         journal,
@@ -141,7 +122,7 @@ async fn run(
 
     // This comes last, since its password is lost if anything fails before it is printed.
     let admin = way_in(&server, new_password.as_deref()).await?;
-    drop(starting);
+    drop(start_lock);
     let shared = (!server.is_only_judge).then(|| location.to_string());
     announce(&started(
         &server,
@@ -213,13 +194,16 @@ async fn enrol(
     listed: Vec<ListedAccount>,
     data: &DataFolder,
 ) -> Result<Option<PathBuf>, Error> {
-    let contents = Digest::of(&Vec::from_iter(listed.iter().map(|it| (&it.account, &it.password))));
+    let contents = Digest::of(&listed);
     let last = server.database().accounts_file_hash().await?;
-    let Some(hash) = server.credentials.hash(contents.into(), Some(last)).await? else {
+    let Some(hash) = server.credentials.hash(contents.into(), Some(last.clone())).await? else {
         return Ok(None);
     };
     let enrolment = Enrolment::prepare(server, listed).await?;
     let mut change = server.journal.begin().await?;
+    if server.database().accounts_file_hash().await? != last {
+        return Err(overtaken());
+    }
     enrolment.record(server, &mut change, "").await?;
     change.set_accounts_file_hash(&hash).await?;
     let mut page = None;
@@ -255,8 +239,18 @@ async fn way_in(server: &Server, named: Option<&str>) -> Result<Option<Slip>, Er
         }
     };
     let mut enrolment = Enrolment::with_new_password(server, account).await?;
-    enrolment.commit(server, "").await?;
+    let mut change = server.journal.begin().await?;
+    if named.is_none() && server.journal.contest().administrators().next().is_some() {
+        return Err(overtaken());
+    }
+    enrolment.record(server, &mut change, "").await?;
+    server.journal.commit(change).await?;
     Ok(enrolment.slips.pop())
+}
+
+/// Another server gave up waiting for this one's start, and its passwords must stand.
+fn overtaken() -> Error {
+    Refusal::new("another server has set up the accounts meanwhile", "start this one again").into()
 }
 
 fn started(server: &Server, premises: Premises, new_password: Option<Slip>) -> Started {

@@ -7,15 +7,15 @@ use walkdir::WalkDir;
 use super::call::Call;
 use super::reply::Failure;
 use super::runtime::blocking;
-use crate::contest::{DenialKind, Entry, MOST_FILES, Upload, View};
+use crate::contest::{DenialKind, Entry, MOST_FILES, Submission, Upload, View};
 use crate::files::archive::{self, Capacity};
 use crate::files::clutter::is_clutter;
 use crate::files::workspace;
 use crate::model::{ByteSize, Error, Step};
 use crate::source::FileKind;
 
-/// Gives its number, once it is on the disk. A lone zip stands for the files in it.
-pub async fn submit(call: &Call, problem: &str, mut upload: Upload) -> Result<u64, Failure> {
+/// Gives it once it is on the disk. A lone zip stands for the files in it.
+pub async fn submit(call: &Call, problem: &str, mut upload: Upload) -> Result<Submission, Failure> {
     // Once before any work, so that a flood is refused quickly, and again under the journal's lock.
     let admitted = |view: View| {
         view.admit(problem).map(|problem| (view.contest.setup.clone(), problem.clone()))
@@ -37,10 +37,10 @@ pub async fn submit(call: &Call, problem: &str, mut upload: Upload) -> Result<u6
         change.put_blob(bytes).await?;
     }
     change.enqueue(&submission).await?;
-    let id = submission.id;
-    change.record(call.username(), &Entry::Submitted(submission)).await?;
+
+    change.record(call.username(), &Entry::Submitted(submission.clone())).await?;
     call.server.journal.commit(change).await?;
-    Ok(id)
+    Ok(submission)
 }
 
 fn unzipped(zip: &[u8], limit: ByteSize) -> Result<Vec<(String, Vec<u8>)>, Failure> {

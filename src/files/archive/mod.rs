@@ -87,14 +87,29 @@ fn inspect(archive: &Path, entries: &mut dyn Entries, left: &mut Capacity) -> Re
     })
 }
 
-/// A zip of these files, by their paths in it.
+/// A file to put in a zip.
+pub struct ZipMember {
+    pub path: String,
+    pub contents: Data,
+    pub is_executable: bool,
+}
+
+impl From<(String, Data)> for ZipMember {
+    fn from((path, contents): (String, Data)) -> Self {
+        Self { path, contents, is_executable: false }
+    }
+}
+
 pub fn write_zip<To: Write + Seek>(
     to: To,
-    files: impl IntoIterator<Item = (String, Data)>,
+    files: impl IntoIterator<Item: Into<ZipMember>>,
 ) -> io::Result<To> {
     let mut zip = ZipWriter::new(to);
-    for (name, contents) in files {
-        zip.start_file(name, SimpleFileOptions::default())?;
+    for ZipMember { path, contents, is_executable } in files.into_iter().map(Into::into) {
+        let options = SimpleFileOptions::default()
+            .unix_permissions(if is_executable { 0o755 } else { 0o644 })
+            .large_file(data::size(&contents)?.bytes() >= u64::from(u32::MAX));
+        zip.start_file(path, options)?;
         data::copy(&contents, &mut zip)?;
     }
     Ok(zip.finish()?)

@@ -24,7 +24,7 @@ pub const FEEDBACK_ZIP: &str = "feedback.zip";
 #[derive(Clone, Copy)]
 pub struct Stored<'a> {
     pub report: &'a dyn Fn(Digest) -> Result<RunReport, Fault>,
-    pub file: &'a dyn Fn(Digest) -> Result<Vec<u8>, Fault>,
+    pub file: &'a (dyn Fn(Digest) -> Result<Vec<u8>, Fault> + Sync),
 }
 
 /// A gradebook, with what several outputs need.

@@ -43,8 +43,13 @@ impl PageFolder {
     ) -> Result<(), Fault> {
         let (book, mut sections) = (class.book, Vec::new());
         for ((column, mark), report) in book.columns.iter().zip(&row.marks).zip(reports) {
-            let mut section =
-                ProblemSection::new(column, mark, report, Reader::Contestant(book.feedback));
+            let mut section = ProblemSection::new(
+                column,
+                mark,
+                report,
+                Reader::Contestant(book.feedback),
+                book.contest,
+            );
             section.listings = class.sources(mark)?.iter().map(Listing::of).collect();
             sections.push(section);
         }

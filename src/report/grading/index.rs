@@ -112,8 +112,13 @@ fn sections<'a>(class: &Class<'a>, number: usize) -> Result<Vec<ProblemSection<'
     let (book, row) = (class.book, &class.book.rows[number]);
     let section = |(at, report)| {
         let appeal = appeal(class, number, at, &report);
-        let mut section =
-            ProblemSection::new(&book.columns[at], &row.marks[at], report, Reader::Teacher);
+        let mut section = ProblemSection::new(
+            &book.columns[at],
+            &row.marks[at],
+            report,
+            Reader::Teacher,
+            book.contest,
+        );
         section.remarks.extend(class.identical.remark(row, at));
         section.appeal = appeal;
         if book.rows.len() * book.columns.len() > LARGE_CLASS {

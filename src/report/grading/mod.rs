@@ -18,6 +18,7 @@ mod spreadsheet;
 mod terminal;
 mod upload;
 
+use std::io;
 use std::path::Path;
 
 use crate::files::atomic;
@@ -26,12 +27,18 @@ use class::{Class, FEEDBACK_FOLDER, INDEX_FILE, SIMILAR_FILE};
 pub use class::{RESULTS_FILE, SPREADSHEET_FILE, Stored};
 pub use listing::Listing;
 use overview::{CloseCall, Failures};
-pub use section::{GroupResult, ProblemSection, Reader, verdict_class};
+pub use section::{ProblemSection, Reader, verdict_class};
 pub use spreadsheet::{escape_formulas, spreadsheet_of};
 pub use terminal::summary;
 
 /// What every page has, the server's too.
 pub const STYLE_SHEET: &str = include_str!("templates/page.css");
+
+/// The same bytes as [`publish`] puts in [`SPREADSHEET_FILE`].
+pub fn spreadsheet(book: &Gradebook, stored: Stored) -> io::Result<Vec<u8>> {
+    let mut table = Vec::new();
+    spreadsheet::write(&Class::new(book, &[], stored, Path::new("")), &mut table).map(|()| table)
+}
 
 /// Writes every output into `out`, each whole or not at all.
 pub fn publish(

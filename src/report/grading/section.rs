@@ -6,8 +6,8 @@ use super::lateness;
 use super::listing::Listing;
 use super::marks::{choice_remark, label, overruled, reason, score};
 use crate::model::{
-    CaseResult, Column, DiffKind, Feedback, Mark, Note, Points, QuotedLine, RunReport,
-    SAMPLE_GROUP, Status, Usage, Verdict, counted,
+    CaseResult, Column, ContestScoring, DiffKind, Feedback, Mark, Note, Points, QuotedLine,
+    RunReport, SAMPLE_GROUP, Status, Usage, Verdict, counted,
 };
 use crate::report::groups::by_group;
 use crate::report::notes::{numbered_code, shrunk_input};
@@ -36,7 +36,7 @@ pub struct ProblemSection<'a> {
     /// Those that belong to no case.
     lines: Vec<QuotedLine>,
     compile_output: Option<String>,
-    pub groups: Vec<GroupResult>,
+    groups: Vec<GroupResult>,
     detailed: Vec<CaseResult>,
     brief: Vec<CaseResult>,
     unlisted: usize,
@@ -54,7 +54,7 @@ pub struct Appeal {
     pub command: String,
 }
 
-pub struct GroupResult {
+struct GroupResult {
     name: String,
     passed: usize,
     cases: usize,
@@ -62,7 +62,7 @@ pub struct GroupResult {
 
 impl GroupResult {
     /// Of the groups in which some case ran.
-    pub fn all_of(cases: &[CaseResult]) -> Vec<Self> {
+    fn all_of(cases: &[CaseResult]) -> Vec<Self> {
         let result = |cases: Vec<&CaseResult>| {
             let count = |verdict| cases.iter().filter(|case| case.verdict == verdict).count();
             let (name, passed) = (cases[0].group.clone(), count(Verdict::Accepted));
@@ -74,7 +74,14 @@ impl GroupResult {
 }
 
 impl<'a> ProblemSection<'a> {
-    pub fn new(column: &'a Column, mark: &Mark, mut report: RunReport, reader: Reader) -> Self {
+    /// `contest` is `None` for a class that was graded.
+    pub fn new(
+        column: &'a Column,
+        mark: &Mark,
+        mut report: RunReport,
+        reader: Reader,
+        contest: Option<ContestScoring>,
+    ) -> Self {
         let mut remarks = Vec::from_iter(reason(mark));
         if reader == Reader::Teacher {
             remarks.extend(choice_remark(mark));
@@ -93,8 +100,13 @@ impl<'a> ProblemSection<'a> {
         let mut facts: Vec<String> =
             file.cloned().into_iter().chain(report.language.take()).collect();
         let secret = || report.cases.iter().filter(|case| case.group != SAMPLE_GROUP);
-        let is_countable = reader != Reader::Contestant(Feedback::Verdict)
-            && report.cases.iter().all(|case| case.verdict != Verdict::Skipped);
+        let may_count = match reader {
+            Reader::Teacher | Reader::Contestant(Feedback::All) => true,
+            Reader::Contestant(Feedback::Samples) => contest != Some(ContestScoring::Icpc),
+            Reader::Contestant(Feedback::Verdict) => false,
+        };
+        let is_countable =
+            may_count && report.cases.iter().all(|case| case.verdict != Verdict::Skipped);
         if is_countable && let count @ 1.. = secret().count() {
             let passed = secret().filter(|case| case.verdict == Verdict::Accepted).count();
             facts.push(format!("passed {passed} of {}", counted(count, "secret case")));
@@ -102,6 +114,9 @@ impl<'a> ProblemSection<'a> {
 
         facts.extend((column.weight != 1.0).then(|| format!("weight {}", column.weight)));
 
+        // A team that plays for points may learn which subtasks gave them.
+        let subtasks = (may_count && contest == Some(ContestScoring::Points))
+            .then(|| GroupResult::all_of(&report.cases));
         if let Reader::Contestant(feedback) = reader {
             report = report.for_contestant(feedback);
         }
@@ -117,7 +132,7 @@ impl<'a> ProblemSection<'a> {
                 note => remarks.push(note.to_string()),
             }
         }
-        let groups = GroupResult::all_of(&cases);
+        let groups = subtasks.unwrap_or_else(|| GroupResult::all_of(&cases));
         cases.retain(|case| !matches!(case.verdict, Verdict::Accepted | Verdict::Skipped));
         cases.splice(0..0, smallest);
         let (detailed, mut brief): (Vec<_>, Vec<_>) =

@@ -5,7 +5,6 @@ use std::io::Cursor;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
-use serde_json::json;
 
 use super::objects;
 use super::wire::{Reserved, body, check_own, created, invalid, language_id};
@@ -57,10 +56,8 @@ pub async fn post(call: Call) -> Answer {
         call.view(key).unwrap_or(id.clone())
     });
     let upload = Upload { language, entry_point, files: vec![(String::new(), bytes)] };
-    let id = submit(&call, &problem_id, upload).await?;
-    let object =
-        call.view(|view| view.open(id).map(|it| objects::submission(view, &it.submission)));
-    created(&call, id, &object.unwrap_or_else(|| json!({ "id": id.to_string() })))
+    let submission = submit(&call, &problem_id, upload).await?;
+    created(&call, submission.id, &call.view(|view| objects::submission(view, &submission)))
 }
 
 pub async fn files(call: Call) -> Answer {

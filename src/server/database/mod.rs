@@ -17,7 +17,7 @@ mod workers;
 
 pub use address::DatabaseAddress;
 pub use change::{Change, RECORDS_AT_ONCE};
-pub use connection::Database;
+pub use connection::{Database, StartLock};
 pub use passwords::SESSION_LENGTH;
 pub use queue::{Claimant, Job, LEASE, QueuedJob};
 pub use signals::{POLL, Topic};

@@ -3,13 +3,13 @@
 use askama::Template;
 
 use super::frame::Page;
-use super::parts::{SubmissionRow, SubmissionTable, When, name_of};
+use super::parts::{SubmissionRow, SubmissionTable, When};
 use super::workers::WorkerTable;
-use crate::contest::{Denial, Entry, Phase, Record, View, WorkerFindings};
-use crate::model::{ContestProblem, Refusal, counted, read_length, show_length};
+use crate::contest::{Denial, Phase, WorkerFindings};
+use crate::model::{ContestProblem, Refusal, counted, read_length};
 use crate::server::call::Call;
 use crate::server::database::QueuedJob;
-use crate::server::marks::{Wanted, download};
+
 use crate::server::problems;
 use crate::server::reply::{Answer, Reply};
 
@@ -36,7 +36,7 @@ struct Dashboard<'a> {
     out_of_time: usize,
     has_rejudge: bool,
     problems: &'a [ContestProblem],
-    history: Vec<(When, String)>,
+    history: Vec<(When, &'a str)>,
 }
 
 pub async fn page(call: Call) -> Answer {
@@ -82,7 +82,7 @@ pub async fn page(call: Call) -> Answer {
             has_rejudge: view.rejudge().is_some(),
             problems: view.problems(),
             history: (view.history().iter().rev().take(MOST_ROWS))
-                .map(|record| (When::date(record.at), deed(view, record)))
+                .map(|deed| (When::date(deed.at), &*deed.words))
                 .collect(),
         };
         Page::new("Admin", &dashboard)
@@ -96,32 +96,6 @@ fn progress(job: &QueuedJob) -> String {
     let failures = (job.failures > 0)
         .then(|| format!("after {}", counted(job.failures as usize, "judge error")));
     Vec::from_iter([state].into_iter().chain(rejudge).chain(failures)).join(", ")
-}
-
-fn deed(view: View, Record { by, entry, .. }: &Record) -> String {
-    let deed = match entry {
-        Entry::Configured(_) => "loaded the rules and the problems".into(),
-        Entry::StartSet(Some(start)) => format!("set the start to {}", start.shown()),
-        Entry::StartSet(None) => "cleared the start".into(),
-        Entry::Extended(by) => format!("extended the contest by {}", show_length(*by)),
-        Entry::ThawSet(_) => "unfroze the scoreboard".into(),
-        Entry::Finalized => "made the results final".into(),
-        Entry::Disqualified { team, reason } => {
-            format!("disqualified {}. {reason}", name_of(view, team))
-        }
-        Entry::Reinstated { team } => format!("reinstated {}", name_of(view, team)),
-        Entry::RejudgeBegan { submissions, .. } => {
-            format!("began to rejudge {}", counted(submissions.len(), "submission"))
-        }
-        Entry::RejudgeApplied => "applied the rejudge".into(),
-        Entry::RejudgeCancelled => "cancelled the rejudge".into(),
-        Entry::AccountSet(_)
-        | Entry::JoinCodeSet(_)
-        | Entry::Submitted(_)
-        | Entry::Judged { .. }
-        | Entry::Said(_) => String::new(),
-    };
-    format!("{} {deed}", if by.is_empty() { "The server" } else { by })
 }
 
 pub async fn set_clock(call: Call) -> Answer {
@@ -145,12 +119,4 @@ pub async fn reload(call: Call) -> Answer {
     call.view(|view| view.check_not_final())?;
     let has_changed = problems::load(&call.server, call.username()).await?;
     Ok(Reply::redirect(if has_changed { "/admin?done=changed" } else { "/admin?done=unchanged" }))
-}
-
-pub async fn marks(call: Call) -> Answer {
-    download(&call, Wanted::Everything).await
-}
-
-pub async fn gradebook(call: Call) -> Answer {
-    download(&call, Wanted::Spreadsheet).await
 }

@@ -80,11 +80,6 @@ pub fn problem_title(view: View, name: &str) -> String {
     titled.map_or_else(|| name.into(), |(label, title)| format!("{label}. {title}"))
 }
 
-/// The name that goes with a username.
-pub fn name_of(view: View, username: &str) -> String {
-    view.contest.member(username).map_or(username, |member| &member.account.name).into()
-}
-
 pub struct SubmissionRow {
     pub id: u64,
     pub when: When,
@@ -103,7 +98,7 @@ impl SubmissionRow {
         Self {
             id: submission.id,
             when: When::in_contest(view, submission.arrived),
-            author: name_of(view, &submission.author),
+            author: view.contest.name_of(&submission.author),
             username: submission.author.clone(),
             problem: problem_title(view, &submission.problem),
             language: view.contest.setup.language_name(&submission.language).into(),

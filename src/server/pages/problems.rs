@@ -203,6 +203,6 @@ pub async fn submit(call: Call) -> Answer {
     };
     let language = call.form.given("language").map(Into::into);
     let upload = Upload { language, entry_point: None, files: vec![file] };
-    let id = submitting::submit(&call, call.parameter("name"), upload).await?;
+    let id = submitting::submit(&call, call.parameter("name"), upload).await?.id;
     Ok(Reply::redirect(&format!("/submissions/{id}")))
 }

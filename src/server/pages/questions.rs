@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use askama::Template;
 
 use super::frame::Page;
-use super::parts::{Pager, When, name_of, problem_title};
+use super::parts::{Pager, When, problem_title};
 use crate::contest::{Draft, Entry, LONGEST_MESSAGE, Posted, View};
 use crate::model::ContestProblem;
 use crate::server::call::Call;
@@ -70,7 +70,8 @@ fn thread<'a>(view: View<'a>, messages: &[&'a Posted]) -> Thread<'a> {
     let first = &messages[0].message;
     let line = |posted: &&'a Posted| {
         let message = &posted.message;
-        let name = |team: &String| if view.is(team) { "you".into() } else { name_of(view, team) };
+        let name =
+            |team: &String| if view.is(team) { "you".into() } else { view.contest.name_of(team) };
         let to_teams = view.recipients(message);
         let heading = match &message.from_team {
             Some(team) => format!("From {}", name(team)),

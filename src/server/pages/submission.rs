@@ -6,8 +6,10 @@ use super::frame::Page;
 use super::parts::{Badge, SubmissionRow, When};
 use crate::contest::{Denial, Outcome, Submission, Submitted, View, mark_of};
 use crate::files::text;
-use crate::model::{CaseResult, ContestProblem, Fault, Feedback, RunReport, Step, Usage, Verdict};
-use crate::report::grading::{GroupResult, Listing, ProblemSection, Reader, verdict_class};
+use crate::model::{
+    CaseResult, ContestProblem, ContestScoring, Fault, Feedback, RunReport, Step, Usage, Verdict,
+};
+use crate::report::grading::{Listing, ProblemSection, Reader, verdict_class};
 use crate::server::call::Call;
 use crate::server::reply::{Answer, in_url};
 
@@ -49,7 +51,7 @@ struct Found {
     problem: ContestProblem,
     shown: Option<Outcome>,
     reader: Reader,
-    has_points: bool,
+    scoring: ContestScoring,
 }
 
 pub async fn page(call: Call) -> Answer {
@@ -100,7 +102,7 @@ fn find(call: &Call, view: View) -> Option<(Found, SubmissionRow, Option<Inquiry
         } else {
             Reader::Contestant(problem.feedback)
         },
-        has_points: view.contest.setup.has_points(),
+        scoring: view.contest.setup.rules.scoring,
     };
     let inquiry = view.is_admin().then(|| Inquiry {
         token: call.caller.form_token(),
@@ -145,18 +147,12 @@ fn judgements(
 }
 
 /// As a feedback page of `grade` has it.
-fn section(found: &Found, outcome: &Outcome, mut report: RunReport) -> Result<String, Fault> {
-    let subtasks = GroupResult::all_of(&report.cases);
-    // Under ICPC rules, a team does not learn how many secret cases it passed.
-    if let (Reader::Contestant(feedback), false) = (found.reader, found.has_points) {
-        report = report.for_contestant(feedback);
-    }
-    let mark = mark_of(&found.submission, outcome);
-    let mut section = ProblemSection::new(&found.problem.column, &mark, report, found.reader);
-    if !found.has_points {
+fn section(found: &Found, outcome: &Outcome, report: RunReport) -> Result<String, Fault> {
+    let Found { submission, problem, reader, scoring, .. } = found;
+    let mark = mark_of(submission, outcome);
+    let mut section = ProblemSection::new(&problem.column, &mark, report, *reader, Some(*scoring));
+    if *scoring == ContestScoring::Icpc {
         section.score.clear();
-    } else if found.reader == Reader::Contestant(Feedback::Samples) && outcome.score.is_some() {
-        section.groups = subtasks;
     }
     section.render().step("write the page")
 }

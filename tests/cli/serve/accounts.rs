@@ -75,6 +75,16 @@ fn empty_passwords_are_generated_once_and_kept_only_as_hashes() {
 }
 
 #[test]
+fn a_column_that_is_added_empty_counts_as_a_change_to_the_file() {
+    let env = contest("");
+    drop(Served::start(&env));
+    for (file, role) in [("username\nboss\n", "admin"), ("username,role\nboss,\n", "team")] {
+        env.write("accounts.csv", file);
+        assert_eq!(Served::start(&env).api_user("boss").api("account")["type"], role);
+    }
+}
+
+#[test]
 fn an_administrator_adds_accounts_and_replaces_passwords() {
     let env = contest("");
     let served = Served::start(&env);

@@ -75,7 +75,7 @@ fn feedback_shows_as_many_cases_as_the_setter_chose_and_never_a_checkers_words()
         let served = Served::start(&env);
         let (ann, boss) = (served.user("ann"), served.user("boss"));
         let wrong = "#include <stdio.h>\nint main() { printf(\"%d\\n\", -900 - 87); }";
-        assert_eq!([HALF_RIGHT, wrong].map(|source| ann.verdict(source)), ["WA", "WA"]);
+        assert_eq!([wrong, HALF_RIGHT].map(|source| ann.verdict(source)), ["WA", "WA"]);
 
         let seen = everything(&ann);
         let shown = [SECRET, "secret/2", "-987"].map(|text| seen.contains(text));
@@ -88,6 +88,10 @@ fn feedback_shows_as_many_cases_as_the_setter_chose_and_never_a_checkers_words()
         assert_hidden(&served.user("bob"), &boss, &[SECRET, "-987", "a &#62; 999"]);
         let page = &boss.unzip("/admin/marks.zip")["feedback/Ann-ann.html"];
         assert!(!page.contains("judges alone") && (feedback == "all" || !page.contains(SECRET)));
+        let may_count = feedback == "all" || (feedback, scoring) == ("samples", "points");
+        for page in [page, &ann.get("/submissions/2").text] {
+            assert_eq!(page.contains("of 2 secret cases"), may_count, "{feedback} {scoring}");
+        }
     }
 }
 
