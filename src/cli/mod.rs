@@ -103,9 +103,13 @@ pub fn judge_main() -> ExitCode {
 
 /// An error quotes arguments, and a URL among them may hold a password.
 fn parse_arguments() -> Cli {
-    let masked = |word: OsString| match word.to_string_lossy().split_once("://") {
-        Some((start, rest)) if rest.contains(['@', '=']) => format!("{start}://...").into(),
-        _ => word,
+    let masked = |word: OsString| {
+        let text = word.to_string_lossy();
+        let in_url = text.find(':').filter(|&at| text[at..].contains('@'));
+        match in_url.into_iter().chain(text.find("password=")).min() {
+            Some(at) => format!("{}...", &text[..at]).into(),
+            None => word,
+        }
     };
     Cli::try_parse().unwrap_or_else(|error| {
         Cli::try_parse_from(std::env::args_os().map(masked))

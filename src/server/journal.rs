@@ -42,7 +42,10 @@ impl Journal {
     /// Until the change ends, [`Self::contest`] is the latest there is, and stays so.
     pub async fn begin(&self) -> Result<Change, Fault> {
         let change = self.database.begin_change().await?;
-        self.catch_up().await?;
+        let is_behind = self.contest().last_entry() != change.follows;
+        if is_behind {
+            self.catch_up().await?;
+        }
         Ok(change)
     }
 

@@ -78,7 +78,7 @@ impl DatabaseAddress {
                 );
             }
         }
-        paths.iter().filter_map(|path| path.canonicalize().ok()).collect()
+        paths
     }
 
     /// SQLite's file, and the two that it keeps beside that.
@@ -91,6 +91,15 @@ impl DatabaseAddress {
             PathBuf::from(name)
         };
         ["", "-wal", "-shm"].map(beside).into()
+    }
+
+    /// Whether a certificate or a key is to be read from a file.
+    pub(super) fn names_tls_file(&self) -> bool {
+        let Self::Postgres(url) = self else { return false };
+        ["sslrootcert", "sslcert", "sslkey"].iter().any(|name| {
+            url.query_pairs().any(|(key, _)| key == *name)
+                || env::var_os(format!("PG{}", name.to_uppercase())).is_some()
+        })
     }
 
     pub(super) fn for_driver(&self) -> String {
@@ -159,6 +168,12 @@ mod tests {
         assert_eq!(said_of("new/folder"), "new/folder/contest.sqlite");
         assert_eq!(said_of("sqlite:///backups/at=9.db"), "/backups/at=9.db");
         assert!(said_of("postgres://db/cup?ssl_mode=require").contains("unknown parameter"));
+    }
+
+    #[test]
+    fn a_database_that_is_not_made_yet_is_a_secret_all_the_same() {
+        let secrets = DatabaseAddress::parse("/not/yet").unwrap().secrets();
+        assert!(secrets.contains(&"/not/yet".into()), "{secrets:?}");
     }
 
     proptest! {

@@ -17,6 +17,8 @@ pub struct Change {
     pub(super) database: Database,
     /// Of the journal's last entry.
     position: u64,
+    /// The position and time of the last entry before this change.
+    pub follows: (u64, Moment),
     pub edition: Option<Digest>,
     pub(super) wakes_workers: bool,
     recorded: Vec<Record>,
@@ -26,14 +28,16 @@ impl Database {
     pub async fn begin_change(&self) -> Result<Change, Fault> {
         let mut transaction = self.changer.begin().during(SAVE).await?;
         transaction.execute(self.dialect.lock_journal).during(SAVE).await?;
-        let head = "SELECT last_position, edition FROM head";
-        let (position, edition): (i64, String) =
+        let head = "SELECT last_position, COALESCE(recorded_ms, 0), edition
+                    FROM head LEFT JOIN journal ON position = last_position";
+        let (position, at, edition): (i64, i64, String) =
             query_as(head).fetch_one(&mut *transaction).during(SAVE).await?;
         let (position, edition) = (position as u64, edition.try_into().ok());
         Ok(Change {
             transaction,
             database: self.clone(),
             position,
+            follows: (position, Moment(at)),
             edition,
             wakes_workers: false,
             recorded: Vec::new(),

@@ -90,6 +90,7 @@ impl Database {
             }
             tokio::time::sleep(Duration::from_secs(1)).await;
         }
+        warn("the other server seems to have stalled, so this one starts all the same");
         Ok(None)
     }
 
@@ -122,7 +123,9 @@ fn unreachable(address: &DatabaseAddress, error: &sqlx::Error) -> Error {
     const NO_SUCH_DATABASE: &str = "3D000";
     let code = error.as_database_error().and_then(|it| it.code());
     let is_about_tls = match error {
-        sqlx::Error::Io(it) => matches!(it.kind(), ErrorKind::InvalidData | ErrorKind::NotFound),
+        // A stopped server's socket is not found either.
+        sqlx::Error::Io(it) if it.kind() == ErrorKind::NotFound => address.names_tls_file(),
+        sqlx::Error::Io(it) => it.kind() == ErrorKind::InvalidData,
         other => matches!(other, sqlx::Error::Tls(_)),
     };
     let help = match (address, code.as_deref(), error) {

@@ -32,6 +32,7 @@ impl Database {
         from.execute(self.dialect.snapshot).during(READ).await?;
         let mut to = target.changer.begin().during(WRITE).await?;
         to.execute(target.dialect.snapshot).during(WRITE).await?;
+        to.execute(target.dialect.lock_journal).during(WRITE).await?;
         let lock = query_scalar("UPDATE head SET edition = edition RETURNING last_position");
         if let 1_i64.. = lock.fetch_one(&mut *to).during(WRITE).await? {
             let what = format!("{} holds a contest already", target.address);

@@ -1,7 +1,10 @@
 //! Gives every query a time limit, and its failure plain words.
 
+use std::pin::pin;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+
+use tokio::time::timeout;
 
 use crate::executor::lock;
 use crate::model::Fault;
@@ -23,10 +26,21 @@ impl<T, Query: Future<Output = Result<T, sqlx::Error>> + Send> During<T> for Que
 pub async fn in_time<T>(
     query: impl Future<Output = Result<T, sqlx::Error>>,
 ) -> Result<T, sqlx::Error> {
-    tokio::time::timeout(PATIENCE, query).await.unwrap_or_else(|_| {
+    // In this order, the note is made before the query lets its connection go.
+    let query = pin!(query);
+    let unanswered = Unanswered;
+    let answer = timeout(PATIENCE, query).await.map_err(|_| sqlx::Error::PoolTimedOut)?;
+    std::mem::forget(unanswered);
+    answer
+}
+
+/// Notes a query that ran out of time, or whose caller went away.
+struct Unanswered;
+
+impl Drop for Unanswered {
+    fn drop(&mut self) {
         *lock(&LAST_GIVEN_UP) = Some(Instant::now());
-        Err(sqlx::Error::PoolTimedOut)
-    })
+    }
 }
 
 /// Whether some connection may have fallen silent.
@@ -61,5 +75,20 @@ pub fn cause_of(error: &sqlx::Error) -> String {
             "the user or the password has a character that is not allowed, such as an emoji".into()
         }
         other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_query_whose_caller_goes_away_counts_as_given_up() {
+        in_time(async { Ok(()) }).await.unwrap();
+        assert!(!has_given_up_lately());
+        assert!(in_time::<()>(std::future::pending()).now_or_never().is_none());
+        assert!(has_given_up_lately());
     }
 }

@@ -28,12 +28,13 @@ const MOST_PARDONED_CLAIMS: i64 = 20;
 pub struct Job {
     pub submission: Submission,
     pub rejudge: Option<u64>,
-
     /// Earlier tries that gave a JE.
     pub failures: u32,
     /// Earlier claims whose workers were never heard of again.
     pub lapses: usize,
     claim: i64,
+    /// As stored. After a backup is restored, another submission may get the same number.
+    details: String,
 }
 
 /// What a worker can take.
@@ -56,9 +57,15 @@ pub struct QueuedJob {
 impl Job {
     /// `statement` is about this job, and has no effect once another claim has it.
     fn query(&self, statement: &str) -> Query {
-        let sql = format!("{statement} WHERE submission = $1 AND rejudge = $2 AND claims = $3");
+        let sql = format!(
+            "{statement} WHERE submission = $1 AND rejudge = $2 AND claims = $3 AND details = $4"
+        );
         let (submission, rejudge) = (self.submission.id as i64, self.rejudge.unwrap_or(0) as i64);
-        query(AssertSqlSafe(sql)).bind(submission).bind(rejudge).bind(self.claim)
+        query(AssertSqlSafe(sql))
+            .bind(submission)
+            .bind(rejudge)
+            .bind(self.claim)
+            .bind(&self.details)
     }
 }
 
@@ -167,13 +174,14 @@ impl Database {
             failures: failures as u32,
             lapses: lapsed_with.matches('/').count(),
             claim,
+            details,
         }))
     }
 
     /// False if the job is no longer this claim's.
     pub async fn renew(&self, job: &Job) -> Result<bool, Fault> {
         let renew =
-            job.query(&format!("UPDATE jobs SET held_until_ms = {} + $4", self.dialect.now));
+            job.query(&format!("UPDATE jobs SET held_until_ms = {} + $5", self.dialect.now));
         let renewed = renew.bind(LEASE.as_millis() as i64).execute(&self.writers);
         Ok(renewed.during("renew a lease").await?.rows_affected() > 0)
     }
@@ -191,8 +199,8 @@ impl Database {
     /// After a failure, nobody claims it for `pause`.
     pub async fn hand_back(&self, job: &Job, pause: Option<Duration>) -> Result<(), Fault> {
         let release = job.query(&format!(
-            "UPDATE jobs SET holder = '', held_until_ms = {} + $4, claims = claims + 1,
-                 failures = failures + $5, failed_with = CASE WHEN $5 = 0 THEN failed_with ELSE holder END",
+            "UPDATE jobs SET holder = '', held_until_ms = {} + $5, claims = claims + 1,
+                 failures = failures + $6, failed_with = CASE WHEN $6 = 0 THEN failed_with ELSE holder END",
             self.dialect.now
         ));
         let release = release.bind(pause.unwrap_or_default().as_millis() as i64);

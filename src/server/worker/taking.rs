@@ -16,6 +16,7 @@ use crate::server::runtime::WarnOnce;
 
 /// With every core busy, a worker waits this long before it takes more, so that an idle one can.
 const HESITATION: Duration = Duration::from_millis(200);
+/// The fixed program is timed again at these signs of life, since the machine may have been busy.
 const TIMED_AT_BEATS: [u64; 4] = [2, 6, 20, 60];
 /// If the database is away for longer, the leases must run out.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(5);

@@ -37,6 +37,11 @@ fn the_password_may_come_from_the_environment_and_is_never_shown() {
     for slip in [&["worker", &cluster.url][..], &["serve", "--data", &cluster.url]] {
         assert!(!said(&env, slip, 2).contains(&password));
     }
+    for slip in ["ann:{}@db/cup", "host=db password={}", "postgres://db/cup?password={}"] {
+        assert!(!said(&env, &["worker", &slip.replace("{}", &password)], 2).contains(&password));
+    }
+    let stopped = format!("postgres:///cup?host={}", env.path("").display());
+    assert!(!said(&env, &["worker", "--database", &stopped], 3).contains("sslmode"));
 
     database::choose(&env, &cluster.url);
     let served = Served::without_worker(&env);

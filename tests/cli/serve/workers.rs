@@ -32,6 +32,14 @@ fn end_leases(env: &TestEnv) {
     sql(env, "UPDATE jobs SET held_until_ms = 0");
 }
 
+fn restore_to_before_last_submission(env: &TestEnv) {
+    sql(
+        env,
+        "DELETE FROM jobs; DELETE FROM journal WHERE position = (SELECT last_position FROM head);
+        UPDATE head SET last_position = last_position - 1",
+    );
+}
+
 fn judged_by(boss: &Client, id: &str, worker: &Service) {
     assert_eq!(boss.report(id)["verdict"], "AC");
     boss.get(&format!("/submissions/{id}")).says(worker.name());
@@ -283,10 +291,27 @@ fn a_server_whose_database_has_gone_back_in_time_takes_nothing() {
     let served = Served::without_worker(&env);
     let ann = served.api_user("ann");
     ann.submit("sum", RIGHT);
-    sql(
-        &env,
-        "DELETE FROM jobs; DELETE FROM journal WHERE position = (SELECT last_position FROM head);
-        UPDATE head SET last_position = last_position - 1",
-    );
+    restore_to_before_last_submission(&env);
     ann.try_submit("sum", WRONG).unwrap().is(503).says("older copy");
+}
+
+#[test]
+fn a_result_from_before_a_restore_is_not_given_to_the_submission_that_took_its_number() {
+    let env = contest(&running(""));
+    let served = Served::without_worker(&env);
+    let worker = Service::worker(&env, &[]);
+    let lost = served.api_user("ann").submit("sum", DROWSY);
+    wait_until_held(&env, &worker);
+    worker.signal(Signal::STOP);
+    drop(served);
+    restore_to_before_last_submission(&env);
+
+    let served = Served::without_worker(&env);
+    let (ann, bob) = (served.api_user("ann"), served.api_user("bob"));
+    assert_eq!(ann.submit("sum", WRONG), lost);
+    sql(&env, "UPDATE jobs SET holder = 'other', claims = 1, held_until_ms = 9000000000000");
+    worker.signal(Signal::CONT);
+    assert_eq!(bob.verdict(DROWSY), "AC");
+    end_leases(&env);
+    assert_eq!(ann.report(&lost)["verdict"], "WA");
 }
