@@ -15,8 +15,9 @@ use std::{io, slice};
 use libc::{c_char, c_int, c_void};
 use rustix::param::page_size;
 
-/// An optimised build stays below this once its mappings are in strips.
-const MOST_RESIDENT: usize = 2560 << 10;
+/// In strips, an optimised build needs about 2.5 MiB. Without room above that, every spawn would
+/// let pages go only to bring them back, which nearly doubles the time of a trivial case.
+const MOST_RESIDENT: usize = 3584 << 10;
 const STRIP: usize = 16 << 10;
 /// After this many spawns, letting the pages go has cost about as much as cutting the strips does.
 const SPAWNS_WITHOUT_STRIPS: u64 = 8;
