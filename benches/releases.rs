@@ -36,7 +36,12 @@ const COMPARISONS: [Comparison; 12] = [
     ),
     ("grading them again", "grade class -p knight --out marks", "20 unchanged", &[]),
     ("grading a class of one", "grade alone -p steps --out one-mark", "1 with full", &["one-mark"]),
-    ("verify, with a warm cache", "verify --config project/judge.toml", "as expected", &[]),
+    (
+        "verify queens, with a warm cache",
+        "verify -p queens --config project/judge.toml",
+        "as expected",
+        &[],
+    ),
 ];
 
 fn main() {
@@ -94,10 +99,10 @@ fn write_work(folder: &Path) {
         fs::write(path, format!("{source}int contestant{number};\n"))
             .expect("no room for the class");
     }
-    for name in ["judge.toml", "cases"] {
-        std::os::unix::fs::symlink(repository(name), folder.join("project").join(name))
-            .expect("no room for the project");
-    }
+    // The repository's own file may have keys that the other build does not know.
+    fs::write(folder.join("project/judge.toml"), "version = 1\n").expect("no room for the project");
+    std::os::unix::fs::symlink(repository("cases"), folder.join("project/cases"))
+        .expect("no room for the project");
 }
 
 /// `solution` gives the answers.
