@@ -3,6 +3,7 @@
 //! `JUDGE_DISTURBANCE_ROUNDS` and `JUDGE_DISTURBANCE_SEED` ask for a longer run, or another.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -49,15 +50,28 @@ impl Fleet<'_> {
         if at < 2 { &self.servers[at] } else { &self.workers[at - 2] }
     }
 
-    /// By the rules, a third death with one submission is a JE, so that is spared.
-    fn try_to_halt(&self, at: usize) -> bool {
-        self.member(at).signal(Signal::STOP);
+    /// Stops one of `members` that is running, and gives which. By the rules, a third death with
+    /// one submission is a JE, so this waits until none has had two.
+    fn halt_one(&mut self, members: Range<usize>, dice: &mut Dice) -> usize {
+        let (env, first) = (self.env, dice.below(members.len()));
         let is_safe =
-            sql(self.env, "SELECT submission FROM jobs WHERE lapsed_with LIKE '%/%/'").is_empty();
-        if !is_safe {
+            || sql(env, "SELECT submission FROM jobs WHERE lapsed_with LIKE '%/%/'").is_empty();
+        wait_for("a server or worker that may be halted", || {
+            self.resume_those_due(Instant::now());
+            let mut in_turn = members.clone().cycle().skip(first).take(members.len());
+            let at = in_turn.find(|&at| self.paused_until[at].is_none()).filter(|_| is_safe())?;
+            self.member(at).signal(Signal::STOP);
+            // It may have taken such a submission just now.
+            if is_safe() {
+                return Some(at);
+            }
             self.member(at).signal(Signal::CONT);
-        }
-        is_safe
+            None
+        })
+    }
+
+    fn pause(&mut self, at: usize, milliseconds: u64) {
+        self.paused_until[at] = Some(Instant::now() + Duration::from_millis(milliseconds));
     }
 
     fn replace(&mut self, at: usize, signal: Signal) {
@@ -79,13 +93,8 @@ impl Fleet<'_> {
 
     /// Gives what it did.
     fn disturb(&mut self, round: usize, dice: &mut Dice, cluster: &Cluster) -> &'static str {
-        // A long pause is for one that holds leases, and so not for the first.
-        let running =
-            (usize::from(round % 8 == 1)..4).filter(|&at| self.paused_until[at].is_none());
-        let running = Vec::from_iter(running);
-        let Some(&at) = running.get(dice.below(running.len().max(1))) else { return "spared one" };
         // In turn, so that a short run has every kind.
-        let (deed, pause) = match round % 8 {
+        match round % 8 {
             0 => {
                 let others = "backend_type = 'client backend' AND pid <> pg_backend_pid()";
                 sql(
@@ -94,29 +103,37 @@ impl Fleet<'_> {
                         "SELECT COUNT(pg_terminate_backend(pid)) FROM pg_stat_activity WHERE {others}"
                     ),
                 );
-                return "cut the connections";
+                "cut the connections"
+            }
+            1 => {
+                // The first holds no leases.
+                let at = self.halt_one(1..4, dice);
+                self.pause(at, 12_000);
+                "paused one past its leases"
             }
             4 => {
                 let (mode, deed) =
                     [("immediate", "crashed the database"), ("fast", "restarted the database")]
                         [round / 8 % 2];
                 cluster.restart(mode);
-                return deed;
+                deed
             }
-            _ if !self.try_to_halt(at) => return "spared one",
-            1 => ("paused one past its leases", 12_000),
-            5 => ("paused one briefly", 200 + dice.below(4000) as u64),
+            5 => {
+                let at = self.halt_one(0..4, dice);
+                self.pause(at, 200 + dice.below(4000) as u64);
+                "paused one briefly"
+            }
             6 => {
+                let at = self.halt_one(0..4, dice);
                 self.replace(at, Signal::TERM);
-                return "stopped one";
+                "stopped one"
             }
             _ => {
+                let at = self.halt_one(0..4, dice);
                 self.replace(at, Signal::KILL);
-                return "killed one";
+                "killed one"
             }
-        };
-        self.paused_until[at] = Some(Instant::now() + Duration::from_millis(pause));
-        deed
+        }
     }
 }
 
@@ -240,11 +257,7 @@ fn whatever_fails_each_acknowledged_submission_ends_with_the_verdict_that_run_gi
         (submission, verdict.clone())
     }));
     println!("{} acknowledged and {} stored, through {deeds:?}", receipts.len(), judged.len());
-    assert_eq!(
-        deeds.keys().filter(|deed| **deed != "spared one").count(),
-        7,
-        "not every fault came"
-    );
+    assert_eq!(deeds.len(), 7, "not every fault came");
     assert!(receipts.len() >= rounds, "too few were taken to show anything");
     let computed = computed_table(judged);
     for server in fleet.servers.iter().chain([&fresh]) {
