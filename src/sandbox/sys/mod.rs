@@ -1,5 +1,8 @@
 //! The system calls that no safe crate offers. The only `unsafe` code in the project is below here.
 
+// The `judge` binary includes this file itself.
+#[cfg(test)]
+mod allocator;
 #[cfg(target_os = "linux")]
 pub mod footprint;
 #[cfg(target_os = "linux")]
@@ -182,7 +185,7 @@ pub fn ignore_signal(signal: c_int) {
 }
 
 /// Has each large block go back to the system when it is freed. By default glibc comes to keep
-/// them, and then cannot use them again for blocks that must be aligned.
+/// some for each thread.
 pub fn release_large_blocks() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     // SAFETY: this only sets a number that the allocator reads under its own lock.

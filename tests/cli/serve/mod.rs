@@ -13,6 +13,7 @@ mod durability;
 mod harness;
 mod judging;
 mod limits;
+mod memory;
 mod postgres;
 mod released;
 mod secrecy;
