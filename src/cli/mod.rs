@@ -32,11 +32,13 @@ mod verify;
 mod watch;
 mod worker;
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 use std::panic;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use regex::Regex;
 
 use self::output::Exit;
 use crate::model::{Error, Fault};
@@ -101,17 +103,15 @@ pub fn judge_main() -> ExitCode {
     })
 }
 
-/// An error quotes arguments, and a URL among them may hold a password.
+/// An error quotes arguments, and a database's address among them may hold a password.
 fn parse_arguments() -> Cli {
-    let masked = |word: OsString| {
-        let text = word.to_string_lossy();
-        let in_url = text.find(':').filter(|&at| text[at..].contains('@'));
-        match in_url.into_iter().chain(text.find("password=")).min() {
-            Some(at) => format!("{}...", &text[..at]).into(),
-            None => word,
-        }
-    };
     Cli::try_parse().unwrap_or_else(|error| {
+        let secret =
+            Regex::new(r"(?is)(://).*[@=].*|(:).*@.*|(password\s*=).*").expect("a valid pattern");
+        let masked = |word: OsString| match secret.replace(&word.to_string_lossy(), "$1$2$3...") {
+            Cow::Owned(masked) => OsString::from(masked),
+            Cow::Borrowed(_) => word.clone(),
+        };
         Cli::try_parse_from(std::env::args_os().map(masked))
             .err()
             .unwrap_or_else(|| clap::Error::new(error.kind()).with_cmd(&Cli::command()))

@@ -37,9 +37,6 @@ fn the_password_may_come_from_the_environment_and_is_never_shown() {
     for slip in [&["worker", &cluster.url][..], &["serve", "--data", &cluster.url]] {
         assert!(!said(&env, slip, 2).contains(&password));
     }
-    for slip in ["ann:{}@db/cup", "host=db password={}", "postgres://db/cup?password={}"] {
-        assert!(!said(&env, &["worker", &slip.replace("{}", &password)], 2).contains(&password));
-    }
     let stopped = format!("postgres:///cup?host={}", env.path("").display());
     assert!(!said(&env, &["worker", "--database", &stopped], 3).contains("sslmode"));
 
@@ -72,6 +69,18 @@ fn the_password_may_come_from_the_environment_and_is_never_shown() {
         served.user("boss").get("/admin").text,
     ];
     assert!(!shown.concat().contains(&password));
+}
+
+#[test]
+fn a_usage_error_quotes_no_password() {
+    let env = TestEnv::new();
+    let urls = ["ann:hush@db/cup", "postgres://ann:hush@db/cup", "postgres://db/cup?pwd=hush"];
+    let settings = ["host=db password=hush", "host=db password = hush", "PGPASSWORD=hush"];
+    for slip in urls.into_iter().chain(settings) {
+        let said = said(&env, &["worker", slip], 2);
+        assert!(said.contains("unexpected argument") && !said.contains("hush"), "{said}");
+    }
+    assert!(said(&env, &["serve", "--new-password=ann", "--bogus"], 2).contains("'--bogus'"));
 }
 
 #[test]
