@@ -7,13 +7,12 @@ use serde::Serialize;
 
 use super::entry::{Account, Role};
 use crate::files::table;
-use crate::model::{Record, Refusal, Table};
+use crate::model::{Digest, Record, Refusal, Table};
 
 const HELP: &str = "it needs a first line such as `username,name,role,password`";
 const HEADINGS: [&[&str]; 4] =
     [&["username", "user name", "login"], &["name", "full name"], &["role", "type"], &["password"]];
 
-#[derive(Serialize)]
 pub struct ListedAccount {
     pub account: Account,
     /// Without one, a new account's is generated, and an old one keeps its own.
@@ -34,6 +33,21 @@ impl ListedAccount {
         let newer = |is_given| if is_given { &self.account } else { old };
         let (name, role) = (newer(self.has_name).name.clone(), newer(self.has_role).role);
         Account { username: old.username.clone(), name, role }
+    }
+
+    /// Of all that a file says. Databases store it, so it must never change.
+    pub fn digest_of(listed: &[Self]) -> Digest {
+        #[derive(Serialize)]
+        struct Given<'a> {
+            username: &'a str,
+            name: Option<&'a str>,
+            role: Option<Role>,
+        }
+        Digest::of(&Vec::from_iter(listed.iter().map(|it| {
+            let Account { username, name, role } = &it.account;
+            let (name, role) = (it.has_name.then_some(&**name), it.has_role.then_some(*role));
+            (Given { username, name, role }, &it.password)
+        })))
     }
 }
 

@@ -28,7 +28,7 @@ pub fn gradebook(view: View) -> Gradebook {
         starter: Vec::new(),
         unmatched: Vec::new(),
         upload: None,
-        contest: Some(view.contest.setup.rules.scoring),
+        contest_scoring: Some(view.contest.setup.rules.scoring),
     }
 }
 

@@ -37,9 +37,9 @@ pub struct Gradebook {
     pub unmatched: Vec<(Contestant, String)>,
     #[serde(skip)]
     pub upload: Option<Upload>,
-    /// The rules, if these are the marks of a contest.
+    /// `None` for a class that was graded.
     #[serde(skip)]
-    pub contest: Option<ContestScoring>,
+    pub contest_scoring: Option<ContestScoring>,
 }
 
 /// A problem that was graded.

@@ -15,11 +15,13 @@ use super::shared::Server;
 use super::storage::Storage;
 use super::worker::{Equipment, Worker, unique_name};
 use super::{listener, pages, problems};
-use crate::contest::{Account, Entry, ListedAccount, Role, read_accounts};
+use crate::contest::{
+    Account, Contest, Denial, DenialKind, Entry, ListedAccount, Role, read_accounts,
+};
 use crate::engine::Setup;
 use crate::engine::contest::{require_confinement, settings};
 use crate::executor::Cores;
-use crate::model::{Digest, Error, Fault, Isolation, Moment, Refusal, Step, length_in_words};
+use crate::model::{Error, Fault, Isolation, Moment, Refusal, Step, length_in_words};
 use crate::report::serving::{Premises, Started};
 
 /// The name of the worker in a server that has its database to itself.
@@ -194,7 +196,7 @@ async fn enrol(
     listed: Vec<ListedAccount>,
     data: &DataFolder,
 ) -> Result<Option<PathBuf>, Error> {
-    let contents = Digest::of(&listed);
+    let contents = ListedAccount::digest_of(&listed);
     let last = server.database().accounts_file_hash().await?;
     let Some(hash) = server.credentials.hash(contents.into(), Some(last.clone())).await? else {
         return Ok(None);
@@ -202,7 +204,7 @@ async fn enrol(
     let enrolment = Enrolment::prepare(server, listed).await?;
     let mut change = server.journal.begin().await?;
     if server.database().accounts_file_hash().await? != last {
-        return Err(overtaken());
+        return Err(overtaken().refusal.into());
     }
     enrolment.record(server, &mut change, "").await?;
     change.set_accounts_file_hash(&hash).await?;
@@ -239,18 +241,18 @@ async fn way_in(server: &Server, named: Option<&str>) -> Result<Option<Slip>, Er
         }
     };
     let mut enrolment = Enrolment::with_new_password(server, account).await?;
-    let mut change = server.journal.begin().await?;
-    if named.is_none() && server.journal.contest().administrators().next().is_some() {
-        return Err(overtaken());
-    }
-    enrolment.record(server, &mut change, "").await?;
-    server.journal.commit(change).await?;
+    let check = |contest: &Contest| match (named, contest.administrators().next()) {
+        (None, Some(_)) => Err(overtaken()),
+        _ => Ok(()),
+    };
+    enrolment.commit_if(server, "", check).await?;
     Ok(enrolment.slips.pop())
 }
 
 /// Another server gave up waiting for this one's start, and its passwords must stand.
-fn overtaken() -> Error {
-    Refusal::new("another server has set up the accounts meanwhile", "start this one again").into()
+fn overtaken() -> Denial {
+    DenialKind::Conflict
+        .because("another server has set up the accounts meanwhile", "start this one again")
 }
 
 fn started(server: &Server, premises: Premises, new_password: Option<Slip>) -> Started {

@@ -41,8 +41,8 @@ impl Storage {
         let database = Database::open(&address).await?;
         let start_lock = database.lock_start(&**log).await?;
         let journal = Journal::read(database).await?;
-        let holds_this_contest = journal.contest().check_holds(&settings.rules);
-        let (folder, has_problem_files) = match holds_this_contest {
+        let comparison = journal.contest().check_holds(&settings.rules);
+        let (folder, has_problem_files) = match comparison {
             Ok(()) => (folder_of(&settings.rules.id)?, true),
             // With no `[contest]` table, it serves whichever contest the database holds.
             Err(_) if settings.is_practice => {

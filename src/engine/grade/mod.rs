@@ -140,7 +140,7 @@ pub fn grade(request: &GradeRequest, executor: &Executor) -> Result<GradeReport,
         starter,
         unmatched: Vec::new(),
         upload: None,
-        contest: None,
+        contest_scoring: None,
     };
     roster
         .warnings

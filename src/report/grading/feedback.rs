@@ -48,7 +48,7 @@ impl PageFolder {
                 mark,
                 report,
                 Reader::Contestant(book.feedback),
-                book.contest,
+                book.contest_scoring,
             );
             section.listings = class.sources(mark)?.iter().map(Listing::of).collect();
             sections.push(section);

@@ -117,7 +117,7 @@ fn sections<'a>(class: &Class<'a>, number: usize) -> Result<Vec<ProblemSection<'
             &row.marks[at],
             report,
             Reader::Teacher,
-            book.contest,
+            book.contest_scoring,
         );
         section.remarks.extend(class.identical.remark(row, at));
         section.appeal = appeal;

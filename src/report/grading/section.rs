@@ -74,13 +74,13 @@ impl GroupResult {
 }
 
 impl<'a> ProblemSection<'a> {
-    /// `contest` is `None` for a class that was graded.
+    /// `contest_scoring` is `None` for a class that was graded.
     pub fn new(
         column: &'a Column,
         mark: &Mark,
         mut report: RunReport,
         reader: Reader,
-        contest: Option<ContestScoring>,
+        contest_scoring: Option<ContestScoring>,
     ) -> Self {
         let mut remarks = Vec::from_iter(reason(mark));
         if reader == Reader::Teacher {
@@ -102,7 +102,7 @@ impl<'a> ProblemSection<'a> {
         let secret = || report.cases.iter().filter(|case| case.group != SAMPLE_GROUP);
         let may_count = match reader {
             Reader::Teacher | Reader::Contestant(Feedback::All) => true,
-            Reader::Contestant(Feedback::Samples) => contest != Some(ContestScoring::Icpc),
+            Reader::Contestant(Feedback::Samples) => contest_scoring != Some(ContestScoring::Icpc),
             Reader::Contestant(Feedback::Verdict) => false,
         };
         let is_countable =
@@ -115,7 +115,7 @@ impl<'a> ProblemSection<'a> {
         facts.extend((column.weight != 1.0).then(|| format!("weight {}", column.weight)));
 
         // A team that plays for points may learn which subtasks gave them.
-        let subtasks = (may_count && contest == Some(ContestScoring::Points))
+        let subtasks = (may_count && contest_scoring == Some(ContestScoring::Points))
             .then(|| GroupResult::all_of(&report.cases));
         if let Reader::Contestant(feedback) = reader {
             report = report.for_contestant(feedback);

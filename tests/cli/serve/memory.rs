@@ -8,6 +8,7 @@ fn private_kib(served: &Served) -> u64 {
     line.trim_end_matches("kB").trim().parse().unwrap()
 }
 
+/// With glibc's own aligned blocks this fails each time on PostgreSQL, and now and then on SQLite.
 #[test]
 fn a_submission_leaves_little_memory_behind() {
     const SUBMISSIONS: u64 = 400;

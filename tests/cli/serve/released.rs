@@ -16,7 +16,12 @@ fn a_database_of_version_1_opens_whole_and_its_contest_goes_on() {
         env.write(entry.path().strip_prefix(&stored).unwrap(), fs::read(entry.path()).unwrap());
     }
     env.judge(&["copy", "contest.sqlite", &database::address(&env)]).assert().success();
-    let served = Served::with(&env, &["-j", "0"]);
+    let rows = "boss,Boss,admin,boss-pass\nann,Ann,team,ann-pass\nbob,Bob,,bob-pass\n";
+    env.write("accounts.csv", format!("username,name,role,password\n{rows}"));
+    let last_file = || sql(&env, "SELECT accounts_file FROM head");
+    let before = last_file();
+    let served = Served::without_worker(&env);
+    assert_eq!(last_file(), before, "the same accounts counted as a changed file");
     let boss = served.user("boss");
     let expected: Value =
         serde_json::from_slice(&fs::read(env.path("expected.json")).unwrap()).unwrap();
